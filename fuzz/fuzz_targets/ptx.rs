@@ -1,0 +1,3 @@
+#![no_main]
+
+xlate_fuzz::fuzz!(xlate::Language::Ptx);

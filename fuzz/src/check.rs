@@ -1,0 +1,76 @@
+//! What must hold of any input.
+//!
+//! It is refused with a message that can be shown, or else its IR passes the verifier and survives its
+//! text form, each target writes it or says why not, and `spirv-val` accepts its SPIR-V.
+
+use std::collections::BTreeSet;
+use std::sync::Mutex;
+
+use xlate::{Diagnostics, Environment, Format, Language, Options, Output, Shader, Target};
+use xlate_ir::text::{parse, print};
+use xlate_oracles::{opencl, spirv};
+
+use crate::input::Input;
+
+pub fn input(language: Language, text: &str) {
+    let input = Input::new(language, text);
+    let shader = match input.read() {
+        Ok(shader) => shader,
+        Err(error) => return show(error.diagnostics()),
+    };
+    show(shader.warnings());
+    show(&shader.check_kernels().unwrap_or_else(|error| error.diagnostics().clone()));
+    if let Some(module) = shader.ir() {
+        assert_eq!(xlate_validator::verify(module), Ok(()), "the verifier refuses it");
+    }
+    for &target in Target::ALL {
+        match input.settings.options(&shader, target, &input) {
+            Ok(options) => translate(&shader, options),
+            Err(error) => show(error.diagnostics()),
+        }
+    }
+}
+
+fn translate(shader: &Shader, options: Options) {
+    match options.target() {
+        Target::Spirv => {
+            for environment in [Environment::Vulkan, Environment::OpenCl] {
+                if let Some(output) = write(shader, &options.clone().environment(environment)) {
+                    validate(output.bytes(), environment);
+                }
+            }
+        }
+        Target::Ir => {
+            if let Some(text) = write(shader, &options).as_ref().and_then(Output::text) {
+                let module = parse(text).expect("printed IR parses");
+                assert!(print(&module) == text, "printed IR reads back as other IR");
+            }
+        }
+        _ => drop(write(shader, &options)),
+    }
+}
+
+fn write(shader: &Shader, options: &Options) -> Option<Output> {
+    let output = shader.translate(options).map_err(|error| show(error.diagnostics())).ok()?;
+    assert_eq!(output.reflection().is_some(), options.target().has_slots());
+    Some(output)
+}
+
+fn validate(module: &[u8], environment: Environment) {
+    // Many edits leave the output as it was.
+    static SEEN: Mutex<BTreeSet<u64>> = Mutex::new(BTreeSet::new());
+    if SEEN.lock().expect("nothing panics while holding it").insert(crate::hash(module)) {
+        let verdict = match environment {
+            Environment::Vulkan => spirv::validate(module),
+            Environment::OpenCl => opencl::validate(module),
+        };
+        verdict.unwrap_or_else(|error| panic!("{environment:?}: {error}"));
+    }
+}
+
+/// Renders them, which panics on a span outside its file or inside a character.
+fn show(diagnostics: &Diagnostics) {
+    for format in [Format::Human, Format::Json] {
+        assert_eq!(diagnostics.render(format).is_empty(), diagnostics.is_empty());
+    }
+}
