@@ -5,14 +5,13 @@ use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 use std::time::SystemTime;
 
-use indicatif::{ProgressBar, ProgressStyle};
 use xlate::Error;
 use xlate::build::{Build, Report};
 
 use crate::arguments::Project;
 use crate::console::Console;
 use crate::watch::Watch;
-use crate::{depfile, files};
+use crate::{depfile, files, progress};
 
 /// Gives the exit status of the build, unless it is to go on watching.
 pub fn run(project: &Project, console: &mut Console) -> Result<u8, Error> {
@@ -20,10 +19,12 @@ pub fn run(project: &Project, console: &mut Console) -> Result<u8, Error> {
     build = project.jobs.into_iter().fold(build, |build, jobs| build.threads(jobs.get()));
     build = project.output.iter().fold(build, Build::output);
     let mut watch = project.watch.then(|| Watch::new(&project.manifest)).transpose()?;
+    let has_bar = !project.quiet && io::stderr().is_terminal();
     // What the last build said, if this one is only in case a change was missed.
     let mut said = None;
     loop {
-        let (started, report) = (SystemTime::now(), with_progress(&build, project.quiet));
+        let started = SystemTime::now();
+        let report = if has_bar { progress::show(&build) } else { build.run() };
         let Some(watch) = &mut watch else {
             return Ok(conclude(project, &report, started, console));
         };
@@ -36,23 +37,6 @@ pub fn run(project: &Project, console: &mut Console) -> Result<u8, Error> {
             watch.wait();
         }
     }
-}
-
-fn with_progress(build: &Build, is_quiet: bool) -> Report {
-    if is_quiet || !io::stderr().is_terminal() {
-        return build.run();
-    }
-    let style = ProgressStyle::with_template("building [{bar:40}] {pos}/{len}");
-    let style = style.expect("the template is well formed").progress_chars("=> ");
-    let bar = ProgressBar::no_length().with_style(style);
-    let report = build.run_with_progress(&|done, total| {
-        bar.update(|state| {
-            state.set_len(total as u64);
-            state.set_pos(state.pos().max(done as u64));
-        });
-    });
-    bar.finish_and_clear();
-    report
 }
 
 fn conclude(project: &Project, report: &Report, started: SystemTime, console: &mut Console) -> u8 {

@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::{self, Component, Path, PathBuf, Prefix};
 
 use tempfile::TempPath;
 use xlate::{Error, FileSystem, Loader, Settings, Shader};
@@ -32,13 +32,20 @@ pub fn check_distinct<'a>(
     let mut taken: Vec<_> = inputs.iter().map(|input| resolve(input)).collect();
     for output in outputs.filter(|&output| output == STANDARD || !is_stream(output)) {
         let place = if output == STANDARD { output.to_owned() } else { resolve(output) };
-        match taken.iter().position(|other| *other == place).map(|at| inputs.get(at)) {
+        match taken.iter().position(|other| is_same_place(other, &place)).map(|at| inputs.get(at)) {
             Some(Some(input)) => return Err(usage(input, "an output would overwrite this input")),
             Some(None) => return Err(usage(output, "two outputs cannot both be written here")),
             None => taken.push(place),
         }
     }
     Ok(())
+}
+
+/// Resolving a path gives the case of its name only if the file exists.
+fn is_same_place(one: &Path, other: &Path) -> bool {
+    let ignores_case = cfg!(any(windows, target_os = "macos"));
+    let folded = |path: &Path| path.to_string_lossy().to_lowercase();
+    one == other || ignores_case && folded(one) == folded(other)
 }
 
 /// Writes every output beside its place, and only then moves them in, so that a failure changes none.
@@ -49,17 +56,17 @@ pub fn write_all(outputs: &[(&Path, &[u8])]) -> Result<(), Error> {
     let mut staged = Vec::new();
     for &(path, bytes) in files.into_iter().filter(|(path, bytes)| !holds(path, bytes)) {
         let place = resolve(path);
-        staged.push((
-            stage(&place, bytes).map_err(|error| Error::io("write", path, &error))?,
-            place,
-            path,
-        ));
+        let temporary = stage(&place, bytes).map_err(|error| Error::io("write", path, &error))?;
+        staged.push((temporary, place, path));
     }
     for &(path, bytes) in streams {
         write_stream(path, bytes).map_err(|error| Error::io("write", path, &error))?;
     }
-    staged.into_iter().try_for_each(|(temporary, place, path)| {
-        temporary.persist(place).map_err(|failed| Error::io("write", path, &failed.error))
+    staged.into_iter().try_for_each(|(mut temporary, place, path)| {
+        // Unlike `persist`, this replaces a file that a reader on Windows has open for sharing.
+        fs::rename(&temporary, place).map_err(|error| Error::io("write", path, &error))?;
+        temporary.disable_cleanup(true);
+        Ok(())
     })
 }
 
@@ -70,7 +77,17 @@ fn holds(path: &Path, bytes: &[u8]) -> bool {
 
 /// Whether `path` is something to write into rather than replace, such as a pipe or a device.
 fn is_stream(path: &Path) -> bool {
-    path == STANDARD || fs::metadata(path).is_ok_and(|found| !found.is_file())
+    path == STANDARD
+        || cfg!(windows) && is_windows_device(path)
+        || fs::metadata(path).is_ok_and(|found| !found.is_file())
+}
+
+/// Whether `path` is such as `NUL` or `\\.\pipe\name`, of which Windows gives no metadata.
+fn is_windows_device(path: &Path) -> bool {
+    path::absolute(path).is_ok_and(|path| match path.components().next() {
+        Some(Component::Prefix(prefix)) => matches!(prefix.kind(), Prefix::DeviceNS(_)),
+        _ => false,
+    })
 }
 
 fn write_stream(path: &Path, bytes: &[u8]) -> io::Result<()> {
@@ -87,9 +104,8 @@ fn write_stream(path: &Path, bytes: &[u8]) -> io::Result<()> {
 
 /// The file that `path` leads to, so that a symbolic link is followed rather than replaced.
 pub fn resolve(path: &Path) -> PathBuf {
-    let in_real_folder = || {
-        Some(std::path::absolute(path).ok()?.parent()?.canonicalize().ok()?.join(path.file_name()?))
-    };
+    let in_real_folder =
+        || Some(path::absolute(path).ok()?.parent()?.canonicalize().ok()?.join(path.file_name()?));
     path.canonicalize().ok().or_else(in_real_folder).unwrap_or_else(|| path.to_owned())
 }
 

@@ -6,6 +6,7 @@ mod console;
 mod depfile;
 mod files;
 mod man;
+mod progress;
 mod translate;
 mod watch;
 
@@ -19,7 +20,8 @@ use crate::arguments::{Arguments, Command};
 use crate::console::Console;
 
 fn main() -> ExitCode {
-    let arguments = Arguments::parse();
+    // Windows leaves it to each program to expand `*.wgsl`.
+    let arguments = Arguments::parse_from(wild::args_os());
     let console = &mut Console::new(&arguments.messages);
     let status = match arguments.command {
         None => translate::run(&arguments.translate, console).map(|()| 0),
