@@ -42,7 +42,7 @@ pub fn conclude(
     };
     if let Some(messages) = messages {
         let diagnostics = diagnostics.filter(|diagnostics| !diagnostics.is_empty());
-        messages.write(contain(|| diagnostics.map(|it| Box::new(Messages::new(&it)))));
+        messages.write(diagnostics.map(|it| Box::new(Messages::new(it))));
     }
     status
 }

@@ -1,13 +1,16 @@
 //! Errors and warnings together with the source that they point into.
 
+mod error;
 mod render;
+mod shown;
 
-use std::path::Path;
 use std::sync::Arc;
 use std::{fmt, io};
 
 use termcolor::{NoColor, WriteColor};
 use xlate_ir::{Diagnostic, SourceFile, SourceMap, diagnostic_codes, keywords};
+
+pub use self::error::Error;
 
 diagnostic_codes! {
     /// A file cannot be read or written.
@@ -68,6 +71,16 @@ impl Diagnostics {
         Self::new(self.source.clone(), list)
     }
 
+    /// The same, for a reader who finds their files below `folder`.
+    #[cfg(feature = "build")]
+    pub(crate) fn below(&self, folder: &std::path::Path) -> Self {
+        let mut source = SourceMap::clone(&self.source);
+        for file in source.files_mut() {
+            file.name = folder.join(&file.name).display().to_string();
+        }
+        Self::new(Arc::new(source), self.list.clone())
+    }
+
     /// What messages call the source.
     pub(crate) fn name(&self) -> &str {
         &self.source.files()[0].name
@@ -91,7 +104,7 @@ impl Diagnostics {
     pub fn render(&self, format: Format) -> String {
         let mut out = NoColor::new(Vec::new());
         self.write(&mut out, format).expect("writing to memory cannot fail");
-        String::from_utf8_lossy(out.get_ref()).into_owned()
+        String::from_utf8(out.into_inner()).expect("only text is written")
     }
 }
 
@@ -124,91 +137,3 @@ impl fmt::Debug for Diagnostics {
         fmt::Display::fmt(self, f)
     }
 }
-
-/// Why a shader was rejected or could not be translated. It displays with an excerpt of the source.
-#[derive(Clone)]
-pub struct Error {
-    diagnostics: Diagnostics,
-    is_usage: bool,
-}
-
-impl Error {
-    /// A fault of the shader, unless it is that an option names what the shader lacks.
-    #[cold]
-    pub(crate) fn rejection(diagnostics: Diagnostics) -> Self {
-        use xlate_lower::Code::{LayoutConflict, UnknownEntryPoint, UnknownOverride};
-        let usage = [UnknownEntryPoint, UnknownOverride, LayoutConflict].map(<&str>::from);
-        Self { is_usage: diagnostics.iter().any(|it| usage.contains(&it.code)), diagnostics }
-    }
-
-    /// A request about `subject`, a file or an option, that cannot be met.
-    pub fn usage(subject: impl fmt::Display, diagnostic: Diagnostic) -> Self {
-        Self { diagnostics: Diagnostics::about(subject.to_string(), diagnostic), is_usage: true }
-    }
-
-    /// A fault at a place in `file`, which holds options.
-    pub(crate) fn in_file(file: SourceFile, diagnostic: Diagnostic) -> Self {
-        let diagnostics = Diagnostics::new(Arc::new(SourceMap::new(file)), vec![diagnostic]);
-        Self { diagnostics, is_usage: true }
-    }
-
-    /// A failure to `action`, such as `read` or `write`, the file at `path`.
-    pub fn io(action: &str, path: &Path, error: &io::Error) -> Self {
-        let message = format!("cannot {action} it: {error}");
-        Self::usage(path.display(), Diagnostic::error(Code::Io, message))
-    }
-
-    /// At least one error, and any warnings found on the way.
-    pub fn diagnostics(&self) -> &Diagnostics {
-        &self.diagnostics
-    }
-
-    /// Whether the options or the file system are at fault, and not the shader.
-    pub fn is_usage(&self) -> bool {
-        self.is_usage
-    }
-}
-
-#[cfg(feature = "build")]
-impl Diagnostics {
-    /// The same, for a reader who finds their files below `folder`.
-    pub(crate) fn below(&self, folder: &Path) -> Self {
-        let mut source = SourceMap::clone(&self.source);
-        for file in source.files_mut() {
-            file.name = folder.join(&file.name).display().to_string();
-        }
-        Self::new(Arc::new(source), self.list.clone())
-    }
-}
-
-#[cfg(feature = "build")]
-impl Error {
-    pub(crate) fn misuse(diagnostics: Diagnostics) -> Self {
-        Self { diagnostics, is_usage: true }
-    }
-
-    pub(crate) fn below(self, folder: &Path) -> Self {
-        Self { diagnostics: self.diagnostics.below(folder), ..self }
-    }
-
-    /// Adds a line after the last diagnostic.
-    pub(crate) fn help(mut self, message: String) -> Self {
-        let last = self.diagnostics.list.pop();
-        self.diagnostics.list.extend(last.map(|last| last.help(message)));
-        self
-    }
-}
-
-impl fmt::Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(&self.diagnostics, f)
-    }
-}
-
-impl fmt::Debug for Error {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, f)
-    }
-}
-
-impl std::error::Error for Error {}

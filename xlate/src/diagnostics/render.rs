@@ -3,30 +3,26 @@
 use std::io;
 
 use codespan_reporting::diagnostic as codespan;
-use codespan_reporting::files::{self, Files, SimpleFiles};
+use codespan_reporting::files::{self, Files};
 use codespan_reporting::term::{self, Chars, Config, DisplayStyle};
 use serde::Serialize;
 use termcolor::WriteColor;
 use xlate_ir::{Diagnostic, Label, Severity, SourceMap, Span};
 
 use super::Format;
+use super::shown::{ShownFiles, one_line, shown};
 
 /// An excerpt shows whole lines, which helps nobody in minified or generated code.
 const LONGEST_EXCERPT_LINE: usize = 1000;
 
 pub(super) struct Renderer<'a> {
     sources: &'a SourceMap,
-    /// The same files, in a form that is safe to show.
-    files: SimpleFiles<String, String>,
+    files: ShownFiles<'a>,
 }
 
 impl<'a> Renderer<'a> {
     pub fn new(sources: &'a SourceMap) -> Self {
-        let mut files = SimpleFiles::new();
-        for file in sources.files() {
-            files.add(one_line(&file.name), displayable(&file.text));
-        }
-        Self { sources, files }
+        Self { sources, files: ShownFiles::new(sources) }
     }
 
     pub fn write(
@@ -81,9 +77,7 @@ impl<'a> Renderer<'a> {
             .with_code(diagnostic.code)
             .with_message(message)
             .with_labels_iter(place.chain(notes))
-            .with_notes_iter(
-                diagnostic.help.iter().map(|help| format!("help: {}", displayable(help))),
-            );
+            .with_notes_iter(diagnostic.help.iter().map(|help| format!("help: {}", shown(help))));
         let config = Config { display_style, chars: Chars::ascii(), ..Config::default() };
         term::emit_to_write_style(&mut &mut *out, &config, &self.files, &report)
     }
@@ -171,29 +165,4 @@ struct JsonLabel<'a> {
     end_line: usize,
     end_column: usize,
     label: &'a str,
-}
-
-/// `text` at the same byte offsets, with each of WGSL's line breaks ending in `\n` and nothing left that
-/// a terminal would obey.
-fn displayable(text: &str) -> String {
-    let mut shown = String::with_capacity(text.len());
-    for (at, character) in text.char_indices() {
-        match character {
-            '\r' if text[at + 1..].starts_with('\n') => shown.push('\r'),
-            '\n' | '\u{b}' | '\u{c}' | '\r' => shown.push('\n'),
-            '\u{85}' => shown.push_str(" \n"),
-            '\u{2028}' | '\u{2029}' => shown.push_str("  \n"),
-            '\t' => shown.push('\t'),
-            _ if character.is_control() => {
-                shown.push(if character.is_ascii() { '?' } else { '¿' })
-            }
-            _ => shown.push(character),
-        }
-    }
-    shown
-}
-
-/// A name or a message that cannot start a line of its own.
-fn one_line(text: &str) -> String {
-    displayable(text).replace(['\n', '\r'], " ")
 }
