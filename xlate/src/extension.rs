@@ -3,7 +3,7 @@
 use xlate_ir::Diagnostic;
 
 use crate::ReadOptions;
-use crate::options::choose;
+use crate::choice::choose;
 
 /// An addition to WGSL. None is accepted unless it is asked for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use xlate_ir::Diagnostic;
 
-use crate::options::choose;
+use crate::choice::choose;
 
 /// A language that xlate reads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -25,6 +25,7 @@
 
 #[cfg(feature = "build")]
 pub mod build;
+mod choice;
 mod diagnostics;
 #[cfg(feature = "wgsl")]
 mod extension;
@@ -40,6 +41,7 @@ pub mod reflection;
 mod settings;
 mod shader;
 mod structs;
+mod target;
 #[cfg(feature = "wgsl")]
 mod wesl;
 mod writers;
@@ -61,13 +63,14 @@ pub use self::language::{Language, ReadOptions};
 pub use self::layout::Layout;
 pub use self::link::Link;
 pub use self::loader::{FileSystem, Loader};
-pub use self::options::{Options, Target};
+pub use self::options::Options;
 pub use self::output::Output;
 #[cfg(feature = "ptx")]
 pub use self::ptx::Support;
 pub use self::reflection::Reflection;
 pub use self::settings::{Setting, Settings};
 pub use self::shader::Shader;
+pub use self::target::Target;
 #[cfg(feature = "wgsl")]
 pub use self::wesl::link_wesl;
 

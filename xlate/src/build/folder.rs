@@ -1,14 +1,11 @@
 //! The output folder, which one build at a time may change.
 //!
-//! A file is written under another name and then moved in, so it is whole or absent whenever the build
-//! is killed or the disk fills. One that already has its bytes is left alone. One is removed only if the
-//! ledger says that a build wrote it, and it still has the bytes that were written.
+//! A file that already has its bytes is left alone. One is removed only if the ledger says that a build
+//! wrote it, and it still has the bytes that were written.
 
 use std::collections::{HashMap, HashSet};
-use std::fs;
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::{fs, io};
 
 use super::digest::Digest;
 use super::files::{Content, File};
@@ -17,6 +14,7 @@ use super::manifest::stays_inside;
 use super::plan::Unit;
 use super::report::Outcome;
 use super::sources::{Input, Sources};
+use super::staging::Staging;
 use crate::Error;
 
 /// The folder, in the output folder, of the build's own files.
@@ -175,53 +173,4 @@ fn remove_leftovers(folder: &Path, kept: &[&Record], dropped: &[&Record]) -> Res
         }
     }
     Ok(removed)
-}
-
-/// Where files wait until they are whole.
-struct Staging {
-    path: PathBuf,
-    count: AtomicUsize,
-}
-
-/// A whole file that is not yet in its place. It is removed unless it gets there.
-struct Staged(Option<PathBuf>);
-
-impl Staging {
-    fn new(path: PathBuf) -> io::Result<Self> {
-        fs::create_dir_all(&path)?;
-        // What a killed build left. Its compiler may still hold some of it, which does no harm.
-        for left in fs::read_dir(&path)?.flatten().map(|entry| entry.path()) {
-            _ = fs::remove_file(&left).or_else(|_| fs::remove_dir_all(&left));
-        }
-        Ok(Self { path, count: AtomicUsize::new(0) })
-    }
-
-    /// Writes `bytes`, and gives the stamp that they will have in their place.
-    fn stage(&self, bytes: &[u8]) -> io::Result<(Staged, Digest)> {
-        let path = self.path.join(self.count.fetch_add(1, Ordering::Relaxed).to_string());
-        let staged = Staged(Some(path.clone()));
-        let mut file = fs::File::create(&path)?;
-        file.write_all(bytes)?;
-        Ok((staged, Digest::of_metadata(&file.metadata()?)))
-    }
-}
-
-impl Staged {
-    fn move_to(mut self, place: &Path) -> io::Result<()> {
-        if let Some(path) = &self.0
-            && fs::rename(path, place).is_err()
-        {
-            fs::create_dir_all(place.parent().unwrap_or(place))?;
-            fs::rename(path, place)?;
-        }
-        self.0 = None;
-        Ok(())
-    }
-}
-
-impl Drop for Staged {
-    fn drop(&mut self) {
-        // If this fails, the next build removes it.
-        _ = self.0.as_ref().map(fs::remove_file);
-    }
 }

@@ -13,7 +13,8 @@ use std::sync::Mutex;
 use serde::{Deserialize, Serialize};
 
 use super::digest::Digest;
-use super::sources::{Input, lock};
+use super::sources::Input;
+use super::sync::lock;
 
 /// One build of one unit.
 #[derive(Serialize, Deserialize)]

@@ -13,6 +13,7 @@ mod check;
 mod compiler;
 mod digest;
 mod files;
+mod finder;
 mod folder;
 mod ledger;
 mod manifest;
@@ -20,6 +21,8 @@ mod plan;
 mod produce;
 mod report;
 mod sources;
+mod staging;
+mod sync;
 mod variants;
 
 use std::path::{Path, PathBuf};

@@ -12,7 +12,8 @@ use super::digest::Digest;
 use super::files::{Content, File, Part, Role, name_files};
 use super::plan::{Job, Unit};
 use super::report::Outcome;
-use super::sources::{Memo, Recorder};
+use super::sources::Recorder;
+use super::sync::Memo;
 use crate::{Diagnostics, Error, Layout, Options, Reflection, Settings, Shader};
 
 /// One variant on one target.

@@ -1,35 +1,16 @@
 //! The source files of one build. Each is read once, so every unit sees the same text.
 
-use std::collections::{BTreeMap, HashMap};
-use std::hash::Hash;
+use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use super::digest::Digest;
+use super::sync::{Memo, lock};
 use crate::{FileSystem, Loader};
 
 /// A file that was asked for, with its digest if it could be read. One that appears is a change too.
 pub type Input = (PathBuf, Option<Digest>);
-
-/// Locks `mutex`. A panic on another thread ends the build anyway.
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// Values that are computed once, by whichever thread asks first.
-pub struct Memo<K, V>(Mutex<HashMap<K, Arc<OnceLock<V>>>>);
-
-impl<K: Eq + Hash, V: Clone> Memo<K, V> {
-    pub fn new() -> Self {
-        Self(Mutex::default())
-    }
-
-    pub fn get(&self, key: K, compute: impl FnOnce() -> V) -> V {
-        let cell = lock(&self.0).entry(key).or_default().clone();
-        cell.get_or_init(compute).clone()
-    }
-}
 
 type Loaded = Result<(Arc<str>, Digest), Arc<io::Error>>;
 
@@ -51,9 +32,9 @@ impl<'a> Sources<'a> {
     /// The files that were asked for, in order: those that could be read, and the others.
     pub fn asked_for(&self) -> [Vec<PathBuf>; 2] {
         let mut lists = [Vec::new(), Vec::new()];
-        for (path, cell) in lock(&self.files.0).iter() {
-            lists[usize::from(!cell.get().is_some_and(Result::is_ok))].push(self.root.join(path));
-        }
+        self.files.for_each(|path, loaded| {
+            lists[usize::from(!loaded.is_some_and(Result::is_ok))].push(self.root.join(path));
+        });
         for paths in &mut lists {
             paths.sort_unstable_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
         }

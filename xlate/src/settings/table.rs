@@ -7,6 +7,7 @@ use xlate_ir::Diagnostic;
 
 use super::Effect::{self, Read, Write, WriteLate};
 use super::{Context, Setting};
+use crate::choice::choose;
 use crate::{Code, Error, Language, Layout, Link, Options};
 
 pub const ALL: &[Setting] = &[
@@ -149,7 +150,7 @@ fn extents(text: &str) -> Result<[u32; 3], Diagnostic> {
 #[cfg(feature = "ptx")]
 fn support(text: &str) -> Result<crate::Support, Diagnostic> {
     let ways = [("native", crate::Support::Native), ("emulate", crate::Support::Emulate)];
-    crate::options::choose("mode", text, ways.into_iter())
+    choose("mode", text, ways.into_iter())
 }
 
 #[cfg(feature = "wgsl")]
@@ -181,7 +182,7 @@ fn layout(options: Options, text: &str, context: &Context) -> Result<Options, Er
     } else {
         let named =
             [("declared", Layout::default()), ("auto", Layout::auto()), ("sdl3", Layout::sdl3())];
-        crate::options::choose("layout", text, named.into_iter()).map_err(|error| {
+        choose("layout", text, named.into_iter()).map_err(|error| {
             Error::usage(
                 context.shader.name(),
                 error.help("or name a `.json` file that pins slots"),
