@@ -8,6 +8,7 @@ use anyhow::{Context, Result, ensure};
 use walkdir::WalkDir;
 
 /// One shader, in memory.
+#[derive(Clone)]
 pub struct Input {
     /// Its path below the folder, with `/` between the parts.
     pub name: String,

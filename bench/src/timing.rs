@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-const FEWEST_ROUNDS: usize = 7;
+const FEWEST_ROUNDS: usize = 3;
 
 /// The median time of each job, in seconds, over as many rounds as fit in `budget`.
 pub fn race<const N: usize>(budget: Duration, jobs: [&dyn Fn(); N]) -> [f64; N] {

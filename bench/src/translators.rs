@@ -42,18 +42,29 @@ pub fn naga_accepts(input: &Input, target: Target) -> bool {
     std::panic::catch_unwind(|| run_naga(input, target).is_ok()).unwrap_or(false)
 }
 
+/// Parses and validates with naga.
+pub fn naga_module(source: &str) -> Result<(naga::Module, ModuleInfo)> {
+    let module = naga::front::wgsl::parse_str(source)?;
+    let info = Validator::new(ValidationFlags::all(), Capabilities::all()).validate(&module)?;
+    Ok((module, info))
+}
+
+/// The input's overrides, as naga takes them.
+pub fn naga_values(input: &Input) -> naga::back::PipelineConstants {
+    input.overrides.iter().map(|(name, &value)| (name.clone(), value)).collect()
+}
+
 /// Parses, validates and specialises with naga, and hands the module to `write`.
 pub fn with_naga_module<T>(
     input: &Input,
     write: impl FnOnce(&naga::Module, &ModuleInfo) -> Result<T>,
 ) -> Result<T> {
-    let module = naga::front::wgsl::parse_str(black_box(&input.source))?;
-    let info = Validator::new(ValidationFlags::all(), Capabilities::all()).validate(&module)?;
+    let (module, info) = naga_module(black_box(&input.source))?;
     // naga's writers take a module without overrides as it is, and specialising one would only slow it.
     if module.overrides.is_empty() {
         return write(&module, &info);
     }
-    let values = input.overrides.iter().map(|(name, &value)| (name.clone(), value)).collect();
+    let values = naga_values(input);
     let (module, info) = pipeline_constants::process_overrides(&module, &info, None, &values)?;
     write(&module, &info)
 }
@@ -66,16 +77,15 @@ const CLAMP: BoundsCheckPolicies = BoundsCheckPolicies {
     binding_array: BoundsCheckPolicy::Unchecked,
 };
 
-/// naga's SPIR-V 1.3, without debug names or a flipped y, like xlate's default.
-pub fn naga_spirv(module: &naga::Module, info: &ModuleInfo) -> Result<Vec<u32>> {
+/// SPIR-V 1.3, without debug names or a flipped y, like xlate's default.
+pub fn naga_spirv_options<'a>() -> spv::Options<'a> {
     let flags = spv::WriterFlags::CLAMP_FRAG_DEPTH;
-    let options = spv::Options {
-        lang_version: (1, 3),
-        flags,
-        bounds_check_policies: CLAMP,
-        ..Default::default()
-    };
-    Ok(spv::write_vec(module, info, &options, None)?)
+    spv::Options { lang_version: (1, 3), flags, bounds_check_policies: CLAMP, ..Default::default() }
+}
+
+/// naga's SPIR-V, with those options.
+pub fn naga_spirv(module: &naga::Module, info: &ModuleInfo) -> Result<Vec<u32>> {
+    Ok(spv::write_vec(module, info, &naga_spirv_options(), None)?)
 }
 
 fn naga_hlsl(module: &naga::Module, info: &ModuleInfo) -> Result<String> {

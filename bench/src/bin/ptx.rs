@@ -2,16 +2,14 @@
 //!
 //! Run it with `cargo run --release --features ptx --bin ptx`.
 
-use std::fs::File;
 use std::hint::black_box;
-use std::io::{BufRead, BufReader};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::Parser;
-use liblzma::read::XzDecoder;
 use xlate::{Options, Shader, Target};
+use xlate_bench::ptx::{singe_parses as theirs, sources};
 use xlate_bench::timing::{geometric_mean, race};
 
 /// Times from source in memory, on one thread.
@@ -53,7 +51,7 @@ fn main() -> Result<()> {
     let budget = Duration::from_millis(milliseconds);
     println!("corpus   both read  singe-ptx MB/s  xlate MB/s  geometric mean");
     for name in ["zluda", "kernels", "wild"] {
-        time_parsing(name, &sources(&folder.join(format!("{name}.jsonl.xz")))?, budget);
+        time_parsing(name, &sources(&folder, name)?, budget);
     }
     println!("\nshape     instructions  ns each: SPIR-V    HLSL     MSL");
     for (name, piece) in SHAPES {
@@ -66,17 +64,7 @@ fn main() -> Result<()> {
     Ok(())
 }
 
-fn sources(path: &Path) -> Result<Vec<String>> {
-    let file = File::open(path).with_context(|| format!("cannot read {}", path.display()))?;
-    let source = |line: std::io::Result<String>| {
-        let mut case: serde_json::Value = serde_json::from_str(&line?)?;
-        Ok(serde_json::from_value(case["source"].take())?)
-    };
-    BufReader::new(XzDecoder::new(file)).lines().map(source).collect()
-}
-
 fn time_parsing(name: &str, sources: &[String], budget: Duration) {
-    let theirs = |source: &str| black_box(singe_ptx::parser::parse_module(source)).is_ok();
     let ours = |source: &str| black_box(xlate_front_ptx::parse(source)).is_ok();
     let common: Vec<_> = sources.iter().filter(|source| theirs(source) && ours(source)).collect();
     let time = |source: &&String| race(budget, [&|| _ = theirs(source), &|| _ = ours(source)]);

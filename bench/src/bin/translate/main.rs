@@ -1,5 +1,8 @@
 //! `cargo xtask bench`: how many times faster than naga xlate translates, by target.
 
+mod chart;
+
+use std::fs;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
@@ -9,6 +12,11 @@ use xlate::Target;
 use xlate_bench::corpus::{self, Input};
 use xlate_bench::timing::{geometric_mean, median, time};
 use xlate_bench::translators::{TARGETS, naga_accepts, run_naga, run_xlate};
+
+use crate::chart::Bar;
+
+/// What the chart calls each of the targets.
+const LABELS: [&str; TARGETS.len()] = ["xlate to SPIR-V", "xlate to HLSL", "xlate to MSL"];
 
 /// Times xlate and naga from source text to output bytes, on one thread.
 #[derive(Parser)]
@@ -21,6 +29,9 @@ struct Arguments {
     /// Print a line for each file too
     #[arg(long)]
     each: bool,
+    /// Draw the ratios in this SVG file
+    #[arg(long, value_name = "FILE")]
+    chart: Option<PathBuf>,
 }
 
 /// One file's median times, in seconds.
@@ -40,7 +51,8 @@ fn main() -> Result<()> {
     let arguments = Arguments::parse();
     let inputs = corpus::load(&arguments.folder.unwrap_or_else(corpus::default_folder))?;
     println!("target  files  naga fails    ratio  xlate MB/s  naga MB/s  worst file");
-    for target in TARGETS {
+    let mut bars = vec![Bar { label: "naga", mean: 1.0, worst: None }];
+    for (target, label) in TARGETS.into_iter().zip(LABELS) {
         let timed = time_all(&inputs, target, arguments.rounds.get())?;
         for file in timed.iter().filter(|_| arguments.each) {
             let (bytes, micros) = (file.input.source.len(), file.xlate * 1e6);
@@ -51,6 +63,13 @@ fn main() -> Result<()> {
             );
         }
         print_summary(target, &timed, inputs.len() - timed.len());
+        let ratios = timed.iter().map(Timed::ratio);
+        let (mean, worst) = (geometric_mean(ratios.clone()), ratios.reduce(f64::min));
+        bars.extend(worst.map(|_| Bar { label, mean, worst }));
+    }
+    if let Some(path) = arguments.chart {
+        fs::write(&path, chart::svg(&bars))
+            .with_context(|| format!("cannot write {}", path.display()))?;
     }
     Ok(())
 }
