@@ -26,6 +26,7 @@ impl View {
         Some(Self { buffer, offset, ty: inst.ty.pointee() })
     }
 
+    #[inline(never)]
     pub fn load(self, p: &mut Printer) {
         self.method(p, ".Load");
         p.put(")");
@@ -37,6 +38,7 @@ impl View {
     }
 
     /// `buffer.Load<T>(offset`
+    #[inline(always)]
     fn method(self, p: &mut Printer, name: &str) {
         p.base(self.buffer).put(name);
         if self.ty != TypeId::U32 {
@@ -50,7 +52,7 @@ impl View {
 pub fn length(p: &mut Printer, buffer: Value) {
     let access = p.module.type_of(buffer).access();
     let wanted = if access.can_write() { "rw_buffer_size" } else { "buffer_size" };
-    let helper = p.helper(wanted, [TypeId::U32; 2], |p, name| {
+    let helper = p.helper(wanted, [TypeId::U32; 2], &|p, name| {
         p.put("uint ").ident(name).put("(").put(type_name(access)).put(" buffer) {\n");
         p.put("    uint size;\n    buffer.GetDimensions(size);\n    return size;\n}");
     });
@@ -82,7 +84,7 @@ pub fn atomic(p: &mut Printer, id: InstId, intrinsic: Intrinsic, args: &[Value])
         Intrinsic::AtomicCompareExchangeWeak => return compare_exchange(p, id, args),
         Intrinsic::AtomicStoreMin | Intrinsic::AtomicStoreMax => {
             require(p, ShaderModel::V6_6, "a 64-bit atomic");
-            let helper = p.helper("as_uint64", [TypeId::U32; 2], |p, name| {
+            let helper = p.helper("as_uint64", [TypeId::U32; 2], &|p, name| {
                 p.put("uint64_t ").ident(name).put("(uint2 words) {\n");
                 p.put("    return (uint64_t(words.y) << 32) | words.x;\n}");
             });

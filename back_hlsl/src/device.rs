@@ -20,7 +20,7 @@ pub fn address_of(module: &Module, pointer: Value) -> Option<Value> {
 /// Writes a load of a `ty`. A function does it, because the address is needed twice.
 pub fn load(p: &mut Printer, address: Value, ty: TypeId) {
     let (memory, parameter) = memory(p);
-    let helper = p.helper("load_global", [ty; 2], |p, name| {
+    let helper = p.helper("load_global", [ty; 2], &|p, name| {
         p.declarator(ty, name).put("(uint64_t ").ident(parameter).put(") {\n    return ");
         buffer(p, memory, parameter)
             .put(".Load<")
@@ -34,7 +34,7 @@ pub fn load(p: &mut Printer, address: Value, ty: TypeId) {
 
 pub fn store(p: &mut Printer, address: Value, value: Value) {
     let ((memory, parameter), ty) = (memory(p), p.module.type_of(value));
-    let helper = p.helper("store_global", [ty; 2], |p, name| {
+    let helper = p.helper("store_global", [ty; 2], &|p, name| {
         p.put("void ")
             .ident(name)
             .put("(uint64_t ")
@@ -69,7 +69,7 @@ fn memory(p: &mut Printer) -> (Ident, Ident) {
         let [name, address] =
             ["global_memory", "global_address"].map(|it| p.new_name(it, Role::Global));
         p.declare(|p| {
-            p.put(if p.lowered.has_fence() { "globallycoherent " } else { "" });
+            p.put_if(p.lowered.has_fence(), "globallycoherent ");
             p.put("RWByteAddressBuffer ").ident(name).put("[]");
             globals::register(p, Some(DIRECT3D_DEVICE_MEMORY));
             p.put(";\n\n");

@@ -75,7 +75,10 @@ impl Dialect for Hlsl {
         buffer::View::of(module, pointer).is_none() && device::address_of(module, pointer).is_none()
     }
 
-    #[inline]
+    fn scalar_name(p: &mut Printer, scalar: Scalar) -> Option<&'static str> {
+        types::scalar(p, scalar)
+    }
+
     fn type_name(p: &mut Printer, ty: TypeId) {
         types::name(p, ty);
     }
@@ -99,7 +102,7 @@ impl Dialect for Hlsl {
         for (index, param) in function.params().into_iter().enumerate() {
             let (ty, name) = (p.module.code[param].ty, p.name_result(param));
             // Copying in and out is safe, because the callee has no other way to the variable.
-            p.separator(index).put(if ty.is_pointer() { "inout " } else { "" });
+            p.separator(index).put_if(ty.is_pointer(), "inout ");
             p.declarator(ty.pointee(), name);
         }
         p.put(")");
@@ -206,18 +209,25 @@ impl Dialect for Hlsl {
     }
 
     #[inline]
-    fn operator(op: BinaryOp, left: TypeId, right: TypeId) -> Option<Spelling> {
-        let is_linear =
-            left.is_matrix() && !right.is_scalar() || right.is_matrix() && !left.is_scalar();
-        let is_mask = left.is_vector() && left.scalar() == Some(Scalar::Bool);
+    fn operator(
+        module: &Module,
+        op: BinaryOp,
+        operands: [Value; 2],
+        result: TypeId,
+    ) -> Option<Spelling> {
+        let is_linear = || {
+            let [left, right] = operands.map(|operand| module.type_of(operand));
+            left.is_matrix() && !right.is_scalar() || right.is_matrix() && !left.is_scalar()
+        };
         Some(match op {
-            // `floatCxR` is the transpose of the matrix, so that indexing gives a column.
-            BinaryOp::Multiply if is_linear => Spelling::Pattern("mul($1, $0)"),
-            BinaryOp::And if is_mask => Spelling::Call("and"),
-            BinaryOp::Or if is_mask => Spelling::Call("or"),
-            BinaryOp::Remainder if left.scalar().is_some_and(Scalar::is_float) => {
+            BinaryOp::Remainder if result.scalar().is_some_and(Scalar::is_float) => {
                 intrinsic::REMAINDER
             }
+            _ if result.is_scalar() => return None,
+            // `floatCxR` is the transpose of the matrix, so that indexing gives a column.
+            BinaryOp::Multiply if is_linear() => Spelling::Pattern("mul($1, $0)"),
+            BinaryOp::And if result.scalar() == Some(Scalar::Bool) => Spelling::Call("and"),
+            BinaryOp::Or if result.scalar() == Some(Scalar::Bool) => Spelling::Call("or"),
             _ => return None,
         })
     }

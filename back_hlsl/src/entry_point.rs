@@ -36,7 +36,7 @@ pub fn open(p: &mut Printer, index: usize) {
     let declared = || params().filter(|(_, io)| wave_query(io).is_none());
     let is_long = declared().count() > 1;
     for (index, (param, io)) in declared().enumerate() {
-        p.put(if index == 0 { "" } else { "," }).put(if is_long { "\n    " } else { "" });
+        p.put_if(index > 0, ",").put_if(is_long, "\n    ");
         if entry.stage == Stage::Fragment {
             interpolation(p, io);
         }
@@ -77,7 +77,7 @@ pub fn outputs(p: &mut Printer, output: Output) {
             clip_distances(p, id);
             continue;
         }
-        p.line().put(if io.invariant { "precise " } else { "" });
+        p.line().put_if(io.invariant, "precise ");
         // The modes decide how a signature is packed, so both stages state them.
         if output.stage == Stage::Vertex {
             interpolation(p, io);

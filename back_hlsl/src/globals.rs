@@ -41,7 +41,7 @@ fn variable(p: &mut Printer, id: GlobalId, slot: Option<Slot>) {
         AddressSpace::Storage => _ = p.put(buffer::type_name(global.access)).put(" ").ident(name),
         AddressSpace::Handle => _ = p.declarator(p.module.types.resource(global.ty), name),
         AddressSpace::Uniform | AddressSpace::Immediate => {
-            let block = p.new_name(&(p.spelt(name) + "_block"), Role::Global);
+            let block = p.name_after(name, "_block", Role::Global);
             register(p.put("cbuffer ").ident(block), slot);
             types::packed_declarator(p.put(" { "), global.ty, name);
             p.put("; }\n");

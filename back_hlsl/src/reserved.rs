@@ -1,8 +1,8 @@
 //! The names that HLSL and DXC keep for themselves.
 
-use xlate_lower::text::{Reserved, without_shape};
+use xlate_lower::text::Reserved;
 
-pub static RESERVED: Reserved = Reserved::new([KEYWORDS, CALLED, LIBRARY], is_numeric_type);
+pub static RESERVED: Reserved = Reserved::new([KEYWORDS, CALLED, LIBRARY], is_scalar_type);
 
 const KEYWORDS: &str = "
     alignas alignof asm asm_fragment auto bool break case catch cbuffer centroid char char16_t char32_t
@@ -99,29 +99,9 @@ const LIBRARY: &str = "
     STATE_OBJECT_FLAGS_ALLOW_LOCAL_DEPENDENCIES_ON_EXTERNAL_DEFINITONS UAV_MEMORY
 ";
 
-fn is_numeric_type(name: &str) -> bool {
-    const SCALARS: [&str; 21] = [
-        "bool",
-        "int",
-        "uint",
-        "dword",
-        "half",
-        "float",
-        "double",
-        "min10float",
-        "min16float",
-        "min12int",
-        "min16int",
-        "min16uint",
-        "float16_t",
-        "float32_t",
-        "float64_t",
-        "int16_t",
-        "int32_t",
-        "int64_t",
-        "uint16_t",
-        "uint32_t",
-        "uint64_t",
-    ];
-    without_shape(name).is_some_and(|scalar| SCALARS.contains(&scalar))
+fn is_scalar_type(name: &[u8]) -> bool {
+    matches!(name, b"bool" | b"int" | b"uint" | b"dword" | b"half" | b"float" | b"double")
+        || matches!(name, b"min10float" | b"min16float" | b"min12int" | b"min16int" | b"min16uint")
+        || matches!(name, b"float16_t" | b"float32_t" | b"float64_t")
+        || matches!(name.strip_prefix(b"u").unwrap_or(name), b"int16_t" | b"int32_t" | b"int64_t")
 }

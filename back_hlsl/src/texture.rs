@@ -103,7 +103,7 @@ fn query(p: &mut Printer, call: &TextureCall, components: &str) {
     let is_storage = matches!(kind, TextureKind::Storage(..));
     let has_levels = !is_storage && !kind.is_multisampled();
     let extents = (dimension.extents() + u32::from(dimension.is_arrayed())) as usize;
-    let helper = p.helper("dimensions", [ty; 2], |p, name| {
+    let helper = p.helper("dimensions", [ty; 2], &|p, name| {
         p.put("uint4 ").ident(name).put("(").ty(ty).put(" image");
         p.put(if has_levels { ", uint level) {\n" } else { ") {\n" });
         p.put("    uint4 size = (uint4)0;\n    image.GetDimensions(");
@@ -114,7 +114,7 @@ fn query(p: &mut Printer, call: &TextureCall, components: &str) {
     p.ident(helper).put("(").value(call.texture);
     match call.level {
         Some(level) => p.put(", ").converted(level, Scalar::U32),
-        None => p.put(if has_levels { ", 0u" } else { "" }),
+        None => p.put_if(has_levels, ", 0u"),
     };
     p.put(").").put(components);
 }

@@ -1,23 +1,14 @@
 //! The names of types, and the members of structures.
 
 use xlate_ir::{Count, Scalar, Type, TypeId};
-use xlate_lower::text::Ident;
+use xlate_lower::text::{Ident, Role};
 
 use crate::dialect::{Printer, require};
 use crate::packing::Field;
 use crate::{ShaderModel, texture};
 
-#[inline]
-pub fn name(p: &mut Printer, ty: TypeId) {
-    match ty.scalar() {
-        Some(scalar) => numeric(p, scalar, ty),
-        None => other(p, ty),
-    }
-}
-
-#[inline]
-fn numeric(p: &mut Printer, scalar: Scalar, ty: TypeId) {
-    let name = match scalar {
+pub fn scalar(p: &mut Printer, scalar: Scalar) -> Option<&'static str> {
+    Some(match scalar {
         Scalar::F32 => "float",
         Scalar::U32 => "uint",
         Scalar::I32 => "int",
@@ -28,11 +19,8 @@ fn numeric(p: &mut Printer, scalar: Scalar, ty: TypeId) {
         Scalar::F64 => "double",
         Scalar::I64 => "int64_t",
         Scalar::U64 => "uint64_t",
-        Scalar::I8 | Scalar::U8 | Scalar::AbstractInt | Scalar::AbstractFloat => {
-            return p.refuse_scalar(scalar);
-        }
-    };
-    p.shaped(name, ty);
+        Scalar::I8 | Scalar::U8 | Scalar::AbstractInt | Scalar::AbstractFloat => return None,
+    })
 }
 
 /// These names are errors without the flag, where `half` would quietly be a `float`.
@@ -42,7 +30,7 @@ fn narrow(p: &mut Printer, name: &'static str) -> &'static str {
     name
 }
 
-fn other(p: &mut Printer, ty: TypeId) {
+pub fn name(p: &mut Printer, ty: TypeId) {
     match p.module.types.get(ty) {
         Type::Struct(_) => {
             let name = p.struct_name(ty);
@@ -53,7 +41,7 @@ fn other(p: &mut Printer, ty: TypeId) {
             p.ty(element);
             extents(p, ty);
         }
-        Type::Atomic(value) => name(p, value),
+        Type::Atomic(value) => _ = p.ty(value),
         Type::Texture(described) => texture::name(p, described),
         Type::Sampler => _ = p.put("SamplerState"),
         Type::ComparisonSampler => _ = p.put("SamplerComparisonState"),
@@ -63,7 +51,6 @@ fn other(p: &mut Printer, ty: TypeId) {
 }
 
 /// `float name[2][3]`
-#[inline]
 pub fn declarator(p: &mut Printer, ty: TypeId, name: Ident) {
     let element = innermost(p, ty);
     p.ty(element).put(" ").ident(name);
@@ -72,18 +59,17 @@ pub fn declarator(p: &mut Printer, ty: TypeId, name: Ident) {
 
 /// A declarator in a constant buffer, where the order of a matrix shows.
 pub fn packed_declarator(p: &mut Printer, ty: TypeId, name: Ident) {
-    if innermost(p, ty).is_matrix() {
-        p.put("row_major ");
-    }
-    declarator(p, ty, name);
+    p.put_if(innermost(p, ty).is_matrix(), "row_major ").declarator(ty, name);
 }
 
 /// The result type of a function. The extents of an array cannot stand there.
 pub fn result(p: &mut Printer, ty: TypeId) {
     if innermost(p, ty) == ty {
-        return name(p, ty);
+        p.ty(ty);
+        return;
     }
-    let alias = p.declared_type(ty, "Array", |p, alias| {
+    let claim = |p: &mut Printer| p.new_name("Array", Role::Type);
+    let alias = p.declared_type(ty, claim, |p, alias| {
         p.put("typedef ").declarator(ty, alias).put(";\n\n");
     });
     p.ident(alias);
@@ -97,8 +83,11 @@ pub fn members(p: &mut Printer, ty: TypeId) {
         match field {
             Field::Member(id) => {
                 let name = p.at(types[id].span).name_member(id);
-                let declare = if is_packed { packed_declarator } else { declarator };
-                declare(p, types[id].ty, name);
+                if is_packed {
+                    packed_declarator(p, types[id].ty, name);
+                } else {
+                    p.declarator(types[id].ty, name);
+                }
             }
             Field::Padding(padding) => padding.declare(p),
         }

@@ -39,7 +39,7 @@ fn declare(p: &mut Printer, resource: TypeId, name: Ident) {
 
 pub fn element(p: &mut Printer, array: Value, index: Value) {
     let is_buffer = p.module.type_of(array).is_pointer();
-    p.put(if is_buffer { "(*" } else { "" }).index(array, index);
+    p.put_if(is_buffer, "(*").index(array, index);
     p.put(if is_buffer { ".item)" } else { ".item" });
 }
 

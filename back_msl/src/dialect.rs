@@ -72,7 +72,7 @@ impl Dialect for Msl {
         };
         match inst.op {
             Op::Intrinsic { overload, args, .. } => texture::form(module, overload, args),
-            _ if clips() => Form::Repeating,
+            _ if !inst.ty.is_numeric() && clips() => Form::Repeating,
             _ => Form::Expression,
         }
     }
@@ -81,7 +81,10 @@ impl Dialect for Msl {
         memory::is_plain(&self.layouts, module, pointer)
     }
 
-    #[inline]
+    fn scalar_name(p: &mut Printer, scalar: Scalar) -> Option<&'static str> {
+        types::scalar(p, scalar)
+    }
+
     fn type_name(p: &mut Printer, ty: TypeId) {
         types::name(p, ty);
     }
@@ -173,11 +176,16 @@ impl Dialect for Msl {
     }
 
     #[inline]
-    fn operator(op: BinaryOp, left: TypeId, right: TypeId) -> Option<Spelling> {
-        let is_fmod = op == BinaryOp::Remainder && left.scalar().is_some_and(Scalar::is_float);
-        is_fmod.then(|| match (left.is_scalar(), right.is_scalar()) {
-            (true, false) => Spelling::Pattern("fmod($R($0), $1)"),
-            (false, true) => Spelling::Pattern("fmod($0, $R($1))"),
+    fn operator(
+        module: &Module,
+        op: BinaryOp,
+        operands: [Value; 2],
+        result: TypeId,
+    ) -> Option<Spelling> {
+        let is_fmod = op == BinaryOp::Remainder && result.scalar().is_some_and(Scalar::is_float);
+        is_fmod.then(|| match operands.map(|operand| module.type_of(operand).is_scalar()) {
+            [true, false] => Spelling::Pattern("fmod($R($0), $1)"),
+            [false, true] => Spelling::Pattern("fmod($0, $R($1))"),
             _ => Spelling::Call("fmod"),
         })
     }

@@ -61,7 +61,7 @@ pub fn converted_pointer(p: &mut Printer, value: Value, ty: TypeId) {
         p.refuse("Metal has no such atomics on 64 bits".into());
     }
     let wanted = if is_atomic { "atomic_at" } else { "global_at" };
-    let helper = p.helper(wanted, [TypeId::VOID; 2], |p, name| {
+    let helper = p.helper(wanted, [TypeId::VOID; 2], &|p, name| {
         // Without this, a fence would not reach other threadgroups. Atomics always do.
         let space =
             if !is_atomic && p.lowered.has_fence() { "coherent(device) device" } else { "device" };

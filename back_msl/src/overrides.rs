@@ -1,6 +1,6 @@
 //! Kept overrides, as function constants.
 
-use xlate_ir::{Arena, OverrideId};
+use xlate_ir::{Arena, ExprId, OverrideId};
 use xlate_lower::text::{Ident, Role};
 
 use crate::dialect::Printer;
@@ -13,13 +13,9 @@ pub fn declare(p: &mut Printer) {
         let (kept, name) =
             (p.lowered.kept[id], p.at(declared.span).name(declared.name, Role::Global));
         let is_optional = kept.id.is_some() && declared.default.is_some();
-        let host = if is_optional {
-            p.new_name(&(p.spelt(name) + "_constant"), Role::Global)
-        } else {
-            name
-        };
+        let host = if is_optional { p.name_after(name, "_constant", Role::Global) } else { name };
         hosts.push(host);
-        p.overrides.push(name);
+        p.name_override(ExprId::new(id.index()).into(), name);
         p.declare(|p| {
             if let Some(index) = kept.id {
                 p.put("constant ").declarator(declared.ty, host);

@@ -1,8 +1,8 @@
 //! The names that C++ and Metal's library keep for themselves.
 
-use xlate_lower::text::{Reserved, without_shape};
+use xlate_lower::text::Reserved;
 
-pub static RESERVED: Reserved = Reserved::new([KEYWORDS, CALLED, LIBRARY], is_numeric_type);
+pub static RESERVED: Reserved = Reserved::new([KEYWORDS, CALLED, LIBRARY], is_scalar_type);
 
 /// Keywords, macros, and the types that members are declared with.
 const KEYWORDS: &str = "
@@ -101,11 +101,8 @@ const LIBRARY: &str = "
     remove_cv remove_pointer remove_reference true_type void_t
 ";
 
-fn is_numeric_type(name: &str) -> bool {
-    const SCALARS: [&str; 13] = [
-        "bool", "char", "uchar", "short", "ushort", "int", "uint", "long", "ulong", "half",
-        "float", "bfloat", "double",
-    ];
-    without_shape(name)
-        .is_some_and(|stem| SCALARS.contains(&stem.strip_prefix("packed_").unwrap_or(stem)))
+fn is_scalar_type(name: &[u8]) -> bool {
+    let name = name.strip_prefix(b"packed_").unwrap_or(name);
+    matches!(name, b"bool" | b"half" | b"float" | b"bfloat" | b"double")
+        || matches!(name.strip_prefix(b"u").unwrap_or(name), b"char" | b"short" | b"int" | b"long")
 }

@@ -20,17 +20,8 @@ const ARRAY_MEMBERS: &str = " {
 
 ";
 
-#[inline]
-pub fn name(p: &mut Printer, ty: TypeId) {
-    match ty.scalar() {
-        Some(scalar) => numeric(p, scalar, ty),
-        None => other(p, ty),
-    }
-}
-
-#[inline]
-fn numeric(p: &mut Printer, scalar: Scalar, ty: TypeId) {
-    let name = match scalar {
+pub fn scalar(p: &mut Printer, scalar: Scalar) -> Option<&'static str> {
+    Some(match scalar {
         Scalar::F32 => "float",
         Scalar::U32 => "uint",
         Scalar::I32 => "int",
@@ -42,11 +33,8 @@ fn numeric(p: &mut Printer, scalar: Scalar, ty: TypeId) {
         Scalar::U16 => "ushort",
         Scalar::I64 => long(p, "long"),
         Scalar::U64 => long(p, "ulong"),
-        Scalar::F64 | Scalar::AbstractInt | Scalar::AbstractFloat => {
-            return p.refuse_scalar(scalar);
-        }
-    };
-    p.shaped(name, ty);
+        Scalar::F64 | Scalar::AbstractInt | Scalar::AbstractFloat => return None,
+    })
 }
 
 fn long(p: &mut Printer, name: &'static str) -> &'static str {
@@ -54,7 +42,7 @@ fn long(p: &mut Printer, name: &'static str) -> &'static str {
     name
 }
 
-fn other(p: &mut Printer, ty: TypeId) {
+pub fn name(p: &mut Printer, ty: TypeId) {
     match p.module.types.get(ty) {
         Type::Struct(_) => {
             let name = p.struct_name(ty);
@@ -90,7 +78,7 @@ pub fn pointer(p: &mut Printer, ty: TypeId, is_packed: bool) {
 
 #[inline]
 fn indirection(p: &mut Printer, pointer: TypeId, is_packed: bool, sign: &str) {
-    p.put(address_space(pointer)).put(if is_packed { "packed_" } else { "" });
+    p.put(address_space(pointer)).put_if(is_packed, "packed_");
     match p.module.types.get(pointer.pointee()) {
         Type::Array(element, Count::Runtime) => p.ty(element).put("*"),
         _ => p.ty(pointer.pointee()).put(sign),
@@ -130,7 +118,7 @@ pub fn members(p: &mut Printer, ty: TypeId) {
             Field::Member(id) => {
                 let name = p.at(types[id].span).name_member(id);
                 let is_packed = p.dialect.layouts.is_packed_member(id);
-                p.put(if is_packed { "packed_" } else { "" });
+                p.put_if(is_packed, "packed_");
                 match types.get(types[id].ty) {
                     Type::Array(element, Count::Runtime) => p.declarator(element, name).put("[1]"),
                     _ => p.declarator(types[id].ty, name),

@@ -37,6 +37,21 @@ impl Names {
         self.ranges.push(Span::new(start, self.text.len() as u32))
     }
 
+    /// Adds the name that is `stem` followed by `suffix`.
+    pub fn add_suffixed(&mut self, stem: Name, suffix: &str) -> Name {
+        let start = self.text.len() as u32;
+        self.text.extend_from_within(self.ranges[stem].range());
+        self.text.push_str(suffix);
+        self.ranges.push(Span::new(start, self.text.len() as u32))
+    }
+
+    /// The bytes from the start of `name` to the end of all names, and how many of them are its own.
+    #[inline]
+    pub fn tail(&self, name: Name) -> (&[u8], usize) {
+        let range = self.ranges[name].range();
+        (&self.text.as_bytes()[range.start..], range.len())
+    }
+
     /// The number of names, to size a side table.
     #[inline]
     pub fn count(&self) -> usize {

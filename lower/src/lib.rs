@@ -16,6 +16,7 @@ mod slots;
 mod specialize;
 pub mod text;
 mod texture_call;
+mod uses;
 
 pub use arguments::argument_types;
 pub use error::Code;
@@ -29,3 +30,4 @@ pub use profile::*;
 pub use slots::{DIRECT3D_DEVICE_MEMORY, METAL_VERTEX_BUFFERS, RESERVED_SPACE};
 pub use specialize::{override_values, specialize};
 pub use texture_call::TextureCall;
+pub use uses::Uses;

@@ -1,8 +1,10 @@
 //! The program that writers and reflection read.
 
 use xlate_ir::{
-    Arena, FunctionId, GlobalId, Intrinsic, Module, Op, OverrideId, Run, TypeId, keywords,
+    Arena, FunctionId, GlobalId, InstId, Intrinsic, Module, Op, OverrideId, Run, TypeId, keywords,
 };
+
+use crate::uses::{UseCounts, Uses};
 
 /// A specialised program that its target can express as it stands.
 ///
@@ -12,13 +14,14 @@ use xlate_ir::{
 ///   are sizes: integer operators, conversions and `select`.
 /// - There is no `Op::Mention`, no `Op::Let` of a pointer, a texture or a sampler, no code after a jump, and
 ///   no external texture.
-/// - An instruction whose result nothing uses may remain. Writers drop it unless it has an effect.
+/// - An instruction whose result nothing uses may remain. [`Lowered::uses`] says whether to write it.
 /// - Indices, divisors, texel coordinates and float-to-integer conversions are in range, loops end, workgroup
 ///   memory is zeroed, and no store to a storage buffer covers a composite with padding.
 /// - `%` on signed integers has no negative operand. Signed overflow still wraps, and `Op::Var` and private
 ///   globals still start at zero: writers see to both.
 /// - A `buffer` is an array of words, unless it is untyped storage. Nothing calls `bufferView`,
 ///   `workgroupUniformLoad` or `textureSampleBaseClampToEdge`.
+/// - The first functions are those of the entry points, in order.
 /// - `else if` chains are short enough to nest.
 /// - Each parameter of an entry point is one input, with its `Io`. Its result is void, or a structure that
 ///   nothing else uses, with one member for each output.
@@ -37,11 +40,18 @@ pub struct Lowered {
     pub kept: Arena<OverrideId, KeptOverride>,
     /// Lowering leaves this empty. If it is set, a writer maps its output to these lines.
     pub lines: Option<Box<crate::Lines>>,
+    pub(crate) uses: UseCounts,
     pub(crate) function_globals: Arena<FunctionId, Run<GlobalId>>,
     pub(crate) global_pool: Vec<GlobalId>,
 }
 
 impl Lowered {
+    /// How the instruction `id` is used.
+    #[inline]
+    pub fn uses(&self, id: InstId) -> Uses {
+        self.uses.of(id)
+    }
+
     /// The globals that `function` or its callees mention, in ascending order.
     #[inline]
     pub fn globals_of(&self, function: FunctionId) -> &[GlobalId] {

@@ -5,11 +5,13 @@
 
 mod op;
 mod value;
+mod value_map;
 
 use std::ops::{Index, IndexMut};
 
 pub use self::op::{BinaryFlags, BinaryOp, Op, UnaryOp};
 pub use self::value::{Value, ValueKind};
+pub use self::value_map::ValueMap;
 use crate::{Arena, Run, Span, TypeId, handle};
 
 handle! {

@@ -48,7 +48,12 @@ impl Value {
     }
 
     #[inline(always)]
-    const fn tag(self) -> u32 {
+    pub(super) const fn bits(self) -> u32 {
+        self.0.get()
+    }
+
+    #[inline(always)]
+    pub(super) const fn tag(self) -> u32 {
         self.0.get() >> TAG_SHIFT
     }
 

@@ -167,7 +167,8 @@ impl Legalizer<'_> {
         self.declare_hidden_block();
         let slots = Slots::new(self.source, self.info, self.profile.slots)?;
         let module = std::mem::take(&mut self.b.module);
-        let mut lowered = self.usage.summarize(module);
+        self.b.uses.drop_dead(&module.code);
+        let mut lowered = self.usage.summarize(module, std::mem::take(&mut self.b.uses));
         lowered.kept = std::mem::take(&mut self.kept.overrides);
         for (at, chosen) in entries.iter().enumerate() {
             let mut pipeline = self.pipeline(&lowered, &slots, FunctionId::new(at), chosen)?;

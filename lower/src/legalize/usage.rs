@@ -3,6 +3,7 @@
 use xlate_ir::{Arena, FunctionId, GlobalId, Module, Run};
 
 use crate::Lowered;
+use crate::uses::UseCounts;
 
 /// What each function names directly, with repeats.
 pub struct Usage {
@@ -41,7 +42,7 @@ impl Usage {
     }
 
     /// The finished `module` with its order and its globals, but no pipelines yet.
-    pub fn summarize(&self, module: Module) -> Lowered {
+    pub fn summarize(&self, module: Module, uses: UseCounts) -> Lowered {
         let order = self.callee_first(module.functions.handles());
         let mut function_globals = Arena::filled(order.len(), Run::<GlobalId>::EMPTY);
         let mut pool = Vec::with_capacity(self.mentions.len());
@@ -73,6 +74,7 @@ impl Usage {
             pipelines,
             kept: Arena::default(),
             lines: None,
+            uses,
             function_globals,
             global_pool: pool,
         }

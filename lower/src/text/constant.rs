@@ -36,12 +36,18 @@ impl<D: Dialect> Printer<'_, D> {
 
     #[inline(never)]
     pub(super) fn constant(&mut self, id: ConstId, context: Precedence) {
-        match self.module.constants.literal(id) {
-            Some(literal) => self.literal(literal, context),
-            None => self.composite_constant(id, context),
+        let Some(literal) = self.module.constants.literal(id) else {
+            return self.composite_constant(id, context);
+        };
+        let start = self.out.len();
+        self.literal(literal, context);
+        // Only a minus sign, which is the top bit, makes the text depend on the context.
+        if literal.as_int() >= 0 {
+            self.spellings[Value::from(id)] = Some(self.remember(start));
         }
     }
 
+    #[inline(never)]
     fn composite_constant(&mut self, id: ConstId, context: Precedence) {
         let constants = &self.module.constants;
         let ty = constants.type_of(id);
@@ -100,7 +106,11 @@ impl<D: Dialect> Printer<'_, D> {
                 self.put(D::LONG);
             }
             Scalar::I64 => self.signed(literal.as_int(), i64::MIN, D::LONG, context),
+            Scalar::I32 if literal.as_int() >= 0 => _ = self.number(literal.as_int() as u32),
             Scalar::I32 => self.signed(literal.as_int(), i32::MIN.into(), "", context),
+            Scalar::F32 if let Some(whole) = small_whole(literal) => {
+                _ = self.number(whole).put(".0f")
+            }
             Scalar::F32 | Scalar::F16 | Scalar::F64 => self.float(literal, context),
             scalar => {
                 self.ty(TypeId::of(scalar)).put("(");
@@ -115,8 +125,10 @@ impl<D: Dialect> Printer<'_, D> {
         if word > 0xfff && word.count_ones() + word.leading_zeros() + word.trailing_zeros() == 64 {
             self.put("0x");
             for digit in (0..=word.ilog2() / 4).rev() {
-                self.out.extend(char::from_digit((word >> (4 * digit)) as u32 & 15, 16));
+                self.out.push(b"0123456789abcdef"[(word >> (4 * digit)) as usize & 15]);
             }
+        } else if let Ok(small) = u32::try_from(word) {
+            self.number(small);
         } else {
             self.put(itoa::Buffer::new().format(word));
         }
@@ -124,6 +136,7 @@ impl<D: Dialect> Printer<'_, D> {
     }
 
     /// The magnitude of the `least` value does not fit its type, so that one is a difference.
+    #[inline(never)]
     fn signed(&mut self, value: i64, least: i64, suffix: &str, context: Precedence) {
         let mut digits = itoa::Buffer::new();
         if value == least {
@@ -136,6 +149,7 @@ impl<D: Dialect> Printer<'_, D> {
     }
 
     /// The shortest digits that read back as the same value.
+    #[inline(never)]
     fn float(&mut self, literal: Literal, context: Precedence) {
         let (value, scalar, mut digits) =
             (literal.as_float(), literal.scalar(), zmij::Buffer::new());
@@ -147,8 +161,7 @@ impl<D: Dialect> Printer<'_, D> {
         };
         if scalar != Scalar::F32 {
             // Only naming the type tells the dialect that it is in use.
-            let start = self.out.len();
-            self.ty(TypeId::of(scalar)).out.truncate(start);
+            self.mention(|p| _ = p.ty(TypeId::of(scalar)));
         }
         let own = if value.is_sign_negative() { Precedence::Unary } else { Precedence::Postfix };
         self.group(own, context, |p| _ = p.put(digits).put(suffix));
@@ -167,4 +180,10 @@ impl<D: Dialect> Printer<'_, D> {
         };
         self.ty(TypeId::of(literal.scalar())).put("(").put(dividend).put(" / 0.0f)");
     }
+}
+
+/// The value of a float that is a short whole number without a sign, as most are.
+fn small_whole(float: Literal) -> Option<u32> {
+    let whole = float.as_float() as u16;
+    (f64::from(whole).to_bits() == float.as_float().to_bits()).then_some(whole.into())
 }

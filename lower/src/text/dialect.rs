@@ -1,7 +1,8 @@
 //! What differs between the languages that the printer writes.
 
 use xlate_ir::{
-    BinaryOp, Diagnostic, FunctionId, Inst, InstId, Module, Operands, OverloadId, TypeId, Value,
+    BinaryOp, Diagnostic, FunctionId, Inst, InstId, Module, Operands, OverloadId, Scalar, TypeId,
+    Value,
 };
 
 use super::{Ident, Precedence, Printer, Reserved, Spelling};
@@ -47,10 +48,13 @@ pub trait Dialect: Sized {
     /// Whether `pointer` is spelt as something that `+=` can change.
     fn is_assignable(&self, module: &Module, pointer: Value) -> bool;
 
-    /// Writes the name of `ty`.
+    /// The name of a scalar type, if the language has it.
+    fn scalar_name(p: &mut Printer<Self>, scalar: Scalar) -> Option<&'static str>;
+
+    /// Writes the name of `ty`, which is not numeric.
     fn type_name(p: &mut Printer<Self>, ty: TypeId);
 
-    /// Writes the declaration of `name` as a `ty`, without an initialiser.
+    /// Writes the declaration of `name` as a `ty` that is not numeric, without an initialiser.
     fn declarator(p: &mut Printer<Self>, ty: TypeId, name: Ident) {
         p.ty(ty).put(" ").ident(name);
     }
@@ -105,7 +109,12 @@ pub trait Dialect: Sized {
     fn bitcast(from: TypeId, to: TypeId) -> Option<Spelling>;
 
     /// How to spell an operator that does not mean what it does in C.
-    fn operator(op: BinaryOp, left: TypeId, right: TypeId) -> Option<Spelling>;
+    fn operator(
+        module: &Module,
+        op: BinaryOp,
+        operands: [Value; 2],
+        result: TypeId,
+    ) -> Option<Spelling>;
 
     /// Writes a call of a built-in function. A `select` comes here only if its condition is a vector.
     fn intrinsic(p: &mut Printer<Self>, overload: OverloadId, args: Operands, result: TypeId);

@@ -1,13 +1,11 @@
 //! Expressions. Recursion here is as deep as the schedule lets an expression nest.
 
 use xlate_ir::{
-    Inst, InstId, Intrinsic, Op, Operands, OverloadId, Scalar, TypeId, Value, ValueKind,
+    FunctionId, Inst, InstId, Intrinsic, Op, Operands, OverloadId, Scalar, TypeId, Value,
 };
 
-use super::schedule::Place;
+use super::words::put_prefix;
 use super::{Dialect, Printer};
-
-const COMPONENTS: [char; 4] = ['x', 'y', 'z', 'w'];
 
 /// How tightly an expression binds, or must bind to stand in some place without parentheses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -52,21 +50,21 @@ impl<D: Dialect> Printer<'_, D> {
     /// Appends `value`, in parentheses if it binds less tightly than `context`.
     ///
     /// A pointer is spelt as what it points at.
+    #[inline(always)]
     pub fn operand(&mut self, value: Value, context: Precedence) -> &mut Self {
-        match value.kind() {
-            ValueKind::Inst(id) if self.schedule.place(id) == Place::Inline => {
-                self.expression(id, context);
-            }
-            ValueKind::Inst(id) => {
-                self.ident(self.values[id].expect("a value is declared before it is used"));
-            }
-            ValueKind::Constant(id) => self.constant(id, context),
-            ValueKind::Global(id) => {
-                self.ident(self.global_name(id));
-            }
-            ValueKind::Override(id) => _ = self.ident(self.overrides[id]),
-        }
+        self.write_operand(value, context);
         self
+    }
+
+    /// A statement has a name by now, so an instruction without one is written here.
+    #[inline(never)]
+    fn write_operand(&mut self, value: Value, context: Precedence) {
+        match (self.spellings[value], value.as_inst(), value.as_constant()) {
+            (Some(word), ..) => self.write_word(word),
+            (_, Some(id), _) => self.expression(id, context),
+            (.., Some(id)) => self.constant(id, context),
+            _ => unreachable!("globals and overrides are named first"),
+        }
     }
 
     /// Appends `value` where nothing around it says what type a literal has.
@@ -91,9 +89,15 @@ impl<D: Dialect> Printer<'_, D> {
     }
 
     /// Appends `value` converted to `ty`, or a scalar in every component of the vector `ty`.
+    #[inline]
     pub fn cast(&mut self, ty: TypeId, value: Value, context: Precedence) -> &mut Self {
-        self.cast_of(ty, context, |p, inner| _ = p.operand(value, inner));
+        self.write_cast(ty, value, context);
         self
+    }
+
+    #[inline(never)]
+    fn write_cast(&mut self, ty: TypeId, value: Value, context: Precedence) {
+        self.cast_of(ty, context, |p, inner| _ = p.operand(value, inner));
     }
 
     /// Appends a conversion to `ty` of what `write` does in the context that it is given.
@@ -125,64 +129,61 @@ impl<D: Dialect> Printer<'_, D> {
     /// Appends what `write` does, in parentheses if `own` binds less tightly than `context`.
     #[inline(always)]
     pub fn group(&mut self, own: Precedence, context: Precedence, write: impl FnOnce(&mut Self)) {
-        if own < context {
-            self.put("(");
-        }
-        write(self);
-        if own < context {
-            self.put(")");
-        }
+        write(self.put_if(own < context, "("));
+        self.put_if(own < context, ")");
     }
 
     /// Appends `base.member` or `base.x`.
     #[inline]
     pub fn plain_member(&mut self, base: Value, index: u32) {
         let ty = self.module.type_of(base).pointee();
-        self.base(base).put(".");
         if ty.is_vector() {
-            self.out.push(COMPONENTS[index as usize]);
+            self.base(base).out.extend_from_slice(&[b'.', component(index as u8)]);
         } else {
-            let name = self.member_name(ty, index);
+            let name = self.base(base).put(".").member_name(ty, index);
             self.ident(name);
         }
     }
 
     /// Appends what `id` computes, whether or not that has a name.
+    ///
+    /// Each arm is one call that is not inlined, so that this needs no frame of its own.
+    #[inline(never)]
     pub(super) fn expression(&mut self, id: InstId, context: Precedence) {
-        let Inst { op, ty } = self.module.code[id];
-        match op {
-            Op::Load { pointer } => D::load(self, pointer),
-            Op::Index { base, index } if self.module.binding_array(base).is_some() => {
-                D::resource(self, base, index)
-            }
-            Op::Index { base, index } => self.index(base, index),
-            Op::Member { base, index } => D::member(self, base, index),
-            Op::Swizzle { vector, pattern } => self.swizzle(vector, &pattern[..ty.rows() as usize]),
-            Op::Construct { parts } => {
-                self.composite(ty, self.module.code[parts].iter().copied(), context);
-            }
-            Op::Splat { value } => _ = self.cast(ty, value, context),
-            Op::Convert { value } if ty.is_pointer() => D::converted_pointer(self, value, ty),
+        let inst @ &Inst { ty, .. } = &self.module.code[id];
+        match inst.op {
+            Op::Load { pointer } => self.load(pointer),
+            Op::Index { base, index } => self.element(base, index),
+            Op::Member { base, index } => self.member(base, index),
+            Op::Swizzle { vector, pattern } => self.swizzle(vector, pattern, ty),
+            Op::Construct { parts } => self.construct(ty, parts, context),
+            Op::Splat { value } => self.write_cast(ty, value, context),
             Op::Convert { value } => self.convert(ty, value, context),
             Op::Bitcast { value } => self.bitcast(ty, value, context),
             Op::Unary { op, value } => self.unary(op, value, ty, context),
-            Op::Binary { op, flags, left, right } => {
-                self.binary(op, flags, [left, right], ty, context);
-            }
+            Op::Binary { .. } => self.binary(inst, context),
             Op::Merge { right, start } => self.short_circuit(start, right, context),
-            Op::Call { function, args } => {
-                self.ident(self.function_name(function)).put("(");
-                D::arguments(self, function, &self.module.code[args]);
-                self.put(")");
-            }
-            Op::Intrinsic { overload, args, .. } => {
-                self.at(self.module.code.span(id)).intrinsic(overload, args, ty, context);
-            }
-            _ => unreachable!("{op:?} is not an expression"),
+            Op::Call { function, args } => self.function_call(function, args),
+            Op::Intrinsic { overload, args, .. } => self.intrinsic(id, overload, args, context),
+            _ => unreachable!("the schedule makes a statement of anything else"),
         }
     }
 
+    #[inline(never)]
+    fn load(&mut self, pointer: Value) {
+        D::load(self, pointer);
+    }
+
+    #[inline(never)]
+    fn element(&mut self, base: Value, index: Value) {
+        if self.module.types.has_binding_arrays() && self.module.binding_array(base).is_some() {
+            return D::resource(self, base, index);
+        }
+        self.index(base, index);
+    }
+
     /// Appends `base[index]`.
+    #[inline]
     pub fn index(&mut self, base: Value, index: Value) {
         self.base(base).put("[");
         match self.module.literal(index) {
@@ -192,9 +193,27 @@ impl<D: Dialect> Printer<'_, D> {
         self.put("]");
     }
 
-    fn swizzle(&mut self, vector: Value, pattern: &[u8]) {
+    #[inline(never)]
+    fn member(&mut self, base: Value, index: u32) {
+        D::member(self, base, index);
+    }
+
+    #[inline(never)]
+    fn swizzle(&mut self, vector: Value, pattern: [u8; 4], ty: TypeId) {
         self.base(vector).put(".");
-        pattern.iter().for_each(|&at| self.out.push(COMPONENTS[usize::from(at)]));
+        put_prefix(&mut self.out, &pattern.map(component), ty.rows() as usize);
+    }
+
+    #[inline(never)]
+    fn function_call(&mut self, function: FunctionId, args: Operands) {
+        self.ident(self.function_name(function)).put("(");
+        D::arguments(self, function, &self.module.code[args]);
+        self.put(")");
+    }
+
+    #[inline(never)]
+    fn construct(&mut self, ty: TypeId, parts: Operands, context: Precedence) {
+        self.composite(ty, self.module.code[parts].iter().copied(), context);
     }
 
     pub(super) fn composite(
@@ -213,9 +232,12 @@ impl<D: Dialect> Printer<'_, D> {
         D::braces(self, ty, parts);
     }
 
+    #[inline(never)]
     fn convert(&mut self, ty: TypeId, value: Value, context: Precedence) {
         let from = self.module.type_of(value);
-        if from == ty {
+        if ty.is_pointer() {
+            D::converted_pointer(self, value, ty);
+        } else if from == ty {
             self.operand(value, context.max(Precedence::Any));
         } else if from.scalar().is_some_and(Scalar::is_signed) && ty == wrapping_type(from) {
             self.unsigned(value, context);
@@ -226,6 +248,7 @@ impl<D: Dialect> Printer<'_, D> {
         }
     }
 
+    #[inline(never)]
     fn bitcast(&mut self, ty: TypeId, value: Value, context: Precedence) {
         let from = self.module.type_of(value);
         let is_integer = |ty: TypeId| ty.scalar().is_some_and(Scalar::is_integer);
@@ -241,8 +264,11 @@ impl<D: Dialect> Printer<'_, D> {
         }
     }
 
-    fn intrinsic(&mut self, overload: OverloadId, args: Operands, ty: TypeId, context: Precedence) {
-        match self.module.code[args] {
+    #[inline(never)]
+    fn intrinsic(&mut self, id: InstId, overload: OverloadId, args: Operands, context: Precedence) {
+        let code = &self.module.code;
+        self.at(code.span(id));
+        match code[args] {
             [otherwise, then, condition]
                 if overload.intrinsic() == Intrinsic::Select
                     && self.module.type_of(condition).is_scalar() =>
@@ -256,9 +282,15 @@ impl<D: Dialect> Printer<'_, D> {
                     p.put(" : ").value(otherwise);
                 });
             }
-            _ => D::intrinsic(self, overload, args, ty),
+            _ => D::intrinsic(self, overload, args, code[id].ty),
         }
     }
+}
+
+/// `x`, `y`, `z` or `w`.
+#[inline]
+fn component(index: u8) -> u8 {
+    b"xyzw"[usize::from(index & 3)]
 }
 
 /// The unsigned type in which arithmetic on the integers `ty` wraps. C promotes a narrower one to `int`.

@@ -1,7 +1,7 @@
 //! What an instruction reads and writes, coarsely: enough to tell whether two may change places.
 
 use bitflags::bitflags;
-use xlate_ir::{AddressSpace, Effects, Intrinsic, TypeId};
+use xlate_ir::{Access, AddressSpace, Effects, Intrinsic, TypeId};
 
 bitflags! {
     /// The kinds of state that code reads (the low four bits) and writes (the high four).
@@ -31,12 +31,10 @@ impl Footprint {
     /// Of a load through `pointer`. Memory that nothing writes does not count.
     #[inline]
     pub fn of_load(pointer: TypeId) -> Self {
-        match pointer.space() {
-            Some(AddressSpace::Function) => Self::READS_LOCAL,
-            Some(AddressSpace::Private) => Self::READS_PRIVATE,
-            _ if pointer.access().can_write() => Self::READS_SHARED,
-            _ => Self::empty(),
-        }
+        let is_in = |space| pointer == pointer.pointee().pointer(space, Access::ReadWrite);
+        let (is_local, is_private) = (is_in(AddressSpace::Function), is_in(AddressSpace::Private));
+        let is_shared = pointer.access().can_write() & !is_local & !is_private;
+        Self::from_bits_retain(is_local as u8 | (is_private as u8) << 1 | (is_shared as u8) << 2)
     }
 
     #[inline]

@@ -71,19 +71,20 @@ impl<D: Dialect> Printer<'_, D> {
         updates: Run<InstId>,
     ) {
         self.put("for (");
-        if let Some(counter) = counter {
-            self.declaration(counter);
+        if let Some(counter) = counter
+            && let Op::Var { name, init } = self.module.code[counter].op
+        {
+            self.variable(counter, name, init);
         }
         self.put(";");
         if let Some(condition) = condition {
             self.put(" ").value(condition);
         }
         self.put(";");
-        let mut separator = " ";
-        for id in updates {
-            if self.schedule.is_statement(id) {
-                self.put(std::mem::replace(&mut separator, ", ")).effect(id);
-            }
+        let (mut rest, mut is_first) = (updates.range(), true);
+        while let Some(id) = self.schedule.first_statement(rest.clone()) {
+            self.put_if(!is_first, ",").put(" ").effect(id);
+            (rest.start, is_first) = (id.index() + 1, false);
         }
         self.put(")");
     }
@@ -105,8 +106,8 @@ impl<D: Dialect> Printer<'_, D> {
             });
             match self.schedule.place(id) {
                 Place::Nowhere => true,
-                Place::Inline => !needs_body,
-                Place::Statement | Place::Update => !needs_body && self.is_expression_statement(id),
+                Place::Inline | Place::Initializer => !needs_body,
+                _ => !needs_body && self.is_expression_statement(id),
             }
         };
         updates.into_iter().all(fits).then_some(updates)

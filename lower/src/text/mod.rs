@@ -9,21 +9,25 @@ mod expression;
 mod footprint;
 mod loops;
 mod namer;
+mod names;
 mod operator;
 mod printer;
 mod reserved;
 mod schedule;
 mod spelling;
 mod statement;
+mod types;
 mod version;
+mod words;
 
 pub use self::dialect::{Dialect, Form};
 pub use self::expression::Precedence;
-pub use self::namer::{Ident, Role};
+pub use self::namer::Role;
 pub use self::printer::Printer;
-pub use self::reserved::{Level, Reserved, without_shape};
+pub use self::reserved::Reserved;
 pub use self::spelling::Spelling;
 pub use self::version::VersionNeed;
+pub use self::words::Ident;
 
 /// The result of a text writer whose language has versions of type `V`.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -3,38 +3,12 @@
 //! No name ever hides another, so text can be moved and repeated without capturing anything. A name is
 //! free again when its scope ends, which lets consecutive loops each have their `i`.
 
-use std::hash::{BuildHasher, Hasher};
-use std::num::NonZeroU32;
-
-use foldhash::fast::FixedState;
 use hashbrown::HashTable;
+use xlate_ir::{Arena, handle};
 
-use super::{Level, Reserved};
-
-/// Follows each name in the pool, so that most can be copied as this many bytes.
-const PADDING: &str = "                ";
-const PADDING_LEN: usize = PADDING.len();
-
-/// A name in the output.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Ident(NonZeroU32);
-
-impl Ident {
-    /// Marks a temporary, which is just its number. No other name is an underscore and digits.
-    const TEMPORARY: u32 = 1 << 31;
-
-    pub(super) fn temporary(number: u32) -> Self {
-        Self(NonZeroU32::MIN.saturating_add((Self::TEMPORARY | number) - 1))
-    }
-
-    fn of_entry(index: usize) -> Self {
-        Self(NonZeroU32::MIN.saturating_add(index as u32))
-    }
-
-    fn entry(self) -> usize {
-        self.0.get() as usize - 1
-    }
-}
+use super::reserved::Level;
+use super::words::{Word, Words};
+use super::{Ident, Reserved};
 
 /// What a declaration declares, which decides whose names it must avoid.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,11 +23,6 @@ pub enum Role {
     Type,
 }
 
-// How a spelling is in use now.
-const AS_MEMBER: u8 = 1;
-const AS_OBJECT: u8 = 2;
-const AS_TYPE: u8 = 4;
-
 impl Role {
     fn level(self) -> Level {
         match self {
@@ -62,219 +31,183 @@ impl Role {
             Self::Global | Self::Type => Level::Module,
         }
     }
-
-    /// The use that it makes of a spelling, and the uses that keep it from one.
-    fn uses(self) -> (u8, u8) {
-        match self {
-            Self::Member => (AS_MEMBER, AS_MEMBER | AS_TYPE),
-            Self::Local | Self::Global => (AS_OBJECT, AS_OBJECT | AS_TYPE),
-            Self::Type => (AS_TYPE, AS_OBJECT | AS_TYPE),
-        }
-    }
 }
 
-#[derive(Clone, Copy)]
+handle! {
+    /// A scope. No two share a handle, so a name is free again without a visit when its scope ends.
+    struct ScopeId;
+}
+
+/// Has ended from the start.
+const NO_SCOPE: ScopeId = ScopeId::new(0);
+/// Never ends.
+const MODULE: ScopeId = ScopeId::new(1);
+
+/// A spelling that has been asked for.
 struct Entry {
-    start: u32,
-    end: u32,
-    uses: u8,
+    ident: Ident,
+    /// The latest scope that took it for a member, and for anything else. A type takes both.
+    as_member: ScopeId,
+    as_object: ScopeId,
     /// The numbered variants up to this one are taken, so a search for a free one starts after it.
     last_suffix: u32,
+    reserved: Level,
 }
 
-/// What the end of a scope undoes.
-struct Claim {
-    ident: Ident,
-    used: u8,
+/// The `last_suffix` that `stem` has again when `scope` ends.
+struct Undo {
+    scope: ScopeId,
     stem: Ident,
     last_suffix: u32,
 }
 
 pub(super) struct Namer {
+    pub words: Words,
     reserved: &'static Reserved,
-    text: String,
-    entries: Vec<Entry>,
-    lookup: HashTable<Ident>,
-    claims: Vec<Claim>,
-    scopes: Vec<usize>,
-    candidate: String,
+    entries: HashTable<Entry>,
+    /// The scope around each one that is open.
+    parents: Arena<ScopeId, Option<ScopeId>>,
+    scope: ScopeId,
+    undos: Vec<Undo>,
 }
 
 impl Namer {
-    pub fn new(reserved: &'static Reserved, expected: usize) -> Self {
+    /// A namer for about this many `names`, and `others` among its words.
+    pub fn new(reserved: &'static Reserved, names: usize, others: usize) -> Self {
+        let mut parents = Arena::with_capacity(64);
+        parents.as_mut_vec().extend([None, Some(MODULE)]);
         Self {
+            words: Words::with_capacity(names + others),
             reserved,
-            text: String::with_capacity(expected * (12 + PADDING_LEN)),
-            entries: Vec::with_capacity(expected),
-            lookup: HashTable::with_capacity(expected),
-            claims: Vec::with_capacity(64),
-            scopes: Vec::with_capacity(16),
-            candidate: String::new(),
+            entries: HashTable::with_capacity(names),
+            parents,
+            scope: MODULE,
+            undos: Vec::new(),
         }
     }
 
+    #[inline]
     pub fn open_scope(&mut self) {
-        self.scopes.push(self.claims.len());
+        self.scope = self.parents.push(Some(self.scope));
     }
 
+    #[inline]
     pub fn close_scope(&mut self) {
-        let start = self.scopes.pop().expect("scopes are balanced");
-        for claim in self.claims.drain(start..).rev() {
-            self.entries[claim.ident.entry()].uses &= !claim.used;
-            self.entries[claim.stem.entry()].last_suffix = claim.last_suffix;
+        while let Some(undo) = self.undos.pop_if(|undo| undo.scope == self.scope) {
+            self.entry(undo.stem).last_suffix = undo.last_suffix;
         }
+        self.scope = self.parents[self.scope].take().expect("scopes are balanced");
     }
 
-    /// Takes `wanted`, or the nearest name that is legal and free.
-    pub fn claim(&mut self, wanted: &str, role: Role) -> Ident {
-        if !is_plain(wanted) {
-            return self.claim(&made_plain(wanted), role);
+    /// Takes the first `len` bytes of `text`, or the nearest name that is legal and free.
+    pub fn claim(&mut self, text: &[u8], len: usize, role: Role) -> Ident {
+        self.take(text, len, role).unwrap_or_else(|stem| match stem {
+            Some(stem) => self.variant(stem, role),
+            None => self.claim_plain(&text[..len], role),
+        })
+    }
+
+    /// Takes just that name. Otherwise the error is its handle, if it is plain.
+    #[inline(never)]
+    fn take(&mut self, text: &[u8], len: usize, role: Role) -> Result<Ident, Option<Ident>> {
+        let (word, words) = (Word::new(text, len), &mut self.words);
+        if !is_plain(&word) {
+            return Err(None);
         }
-        let stem = self.intern(wanted);
-        let last_suffix = self.entries[stem.entry()].last_suffix;
-        let is_reserved = self.reserved.forbids(wanted, role.level());
-        let ident = if is_reserved || !self.is_free(stem, role) {
-            self.variant(wanted, stem, role, is_reserved)
-        } else {
-            stem
+        let same = |entry: &Entry| words.get(entry.ident) == word;
+        let place = self.entries.entry(word.hash(), same, |entry| words.get(entry.ident).hash());
+        let entry = place.or_insert_with(|| Entry {
+            ident: words.add(&word),
+            as_member: NO_SCOPE,
+            as_object: NO_SCOPE,
+            last_suffix: 0,
+            reserved: self.reserved.level(&text[..len], &word),
+        });
+        let entry = entry.into_mut();
+        let holder = if role == Role::Member { &mut entry.as_member } else { &mut entry.as_object };
+        if entry.reserved <= role.level() || self.parents[*holder].is_some() {
+            return Err(Some(entry.ident));
+        }
+        *holder = if role.level() == Level::Module { MODULE } else { self.scope };
+        if role == Role::Type {
+            entry.as_member = MODULE;
+        }
+        Ok(entry.ident)
+    }
+
+    /// `stem_` for a reserved word, and otherwise the first free one of `stem_1`, `stem_2` and so on.
+    #[inline(never)]
+    fn variant(&mut self, stem: Ident, role: Role) -> Ident {
+        let Entry { last_suffix, reserved, .. } = *self.entry(stem);
+        let mut name = Vec::with_capacity(64);
+        self.words.write(stem, &mut name);
+        let end = name.len() + usize::from(!name.ends_with(b"_"));
+        name.push(b'_');
+        if reserved <= role.level()
+            && let Ok(ident) = self.take(&name, name.len(), role)
+        {
+            return ident;
+        }
+        let mut suffix = last_suffix;
+        let ident = loop {
+            suffix += 1;
+            name.truncate(end);
+            name.extend_from_slice(itoa::Buffer::new().format(suffix).as_bytes());
+            if let Ok(ident) = self.take(&name, name.len(), role) {
+                break ident;
+            }
         };
-        let used = role.uses().0;
-        self.entries[ident.entry()].uses |= used;
-        if matches!(role, Role::Member | Role::Local) {
-            self.claims.push(Claim { ident, used, stem, last_suffix });
+        self.entry(stem).last_suffix = suffix;
+        if role.level() != Level::Module {
+            self.undos.push(Undo { scope: self.scope, stem, last_suffix });
         }
         ident
     }
 
-    /// `wanted_` for a reserved word, and otherwise the first free one of `wanted_1`, `wanted_2` and so on.
-    fn variant(&mut self, wanted: &str, stem: Ident, role: Role, is_reserved: bool) -> Ident {
-        let mut candidate = std::mem::take(&mut self.candidate);
-        candidate.clear();
-        candidate.extend([wanted, "_"]);
-        let mut found = is_reserved.then(|| self.intern(&candidate));
-        loop {
-            if let Some(ident) = found.filter(|&ident| self.is_free(ident, role)) {
-                self.candidate = candidate;
-                return ident;
-            }
-            let suffix = &mut self.entries[stem.entry()].last_suffix;
-            *suffix += 1;
-            candidate.truncate(wanted.len() + usize::from(!wanted.ends_with('_')));
-            candidate.push_str(itoa::Buffer::new().format(*suffix));
-            let is_legal = !self.reserved.forbids(&candidate, role.level());
-            found = is_legal.then(|| self.intern(&candidate));
+    /// Takes the runs of ASCII letters and digits in `name`, joined by underscores.
+    #[cold]
+    fn claim_plain(&mut self, name: &[u8], role: Role) -> Ident {
+        let mut plain = Vec::with_capacity(name.len() + 1);
+        for run in name.split(|byte| !byte.is_ascii_alphanumeric()).filter(|run| !run.is_empty()) {
+            plain.extend_from_slice(run);
+            plain.push(b'_');
         }
-    }
-
-    /// `outer.inner`, to stand wherever a name can.
-    pub fn path(&mut self, outer: Ident, inner: Ident) -> Ident {
-        let start = self.text.len();
-        self.text.extend_from_within(self.range(outer));
-        self.text.push('.');
-        self.text.extend_from_within(self.range(inner));
-        self.push_entry(start)
-    }
-
-    #[inline(always)]
-    pub fn write(&self, ident: Ident, out: &mut String) {
-        // Copying a fixed length and cutting it short takes no branch and no call of `memcpy`.
-        if let Some(entry) = self.entries.get(ident.entry())
-            && let length @ ..=PADDING_LEN = (entry.end - entry.start) as usize
-            && let Some(padded) =
-                self.text.get(entry.start as usize..entry.start as usize + PADDING_LEN)
-        {
-            let end = out.len() + length;
-            out.push_str(padded);
-            return out.truncate(end);
+        plain.pop();
+        if !plain.first().is_some_and(u8::is_ascii_alphabetic) {
+            plain.insert(0, b'v');
         }
-        self.write_any(ident, out);
+        self.claim(&plain, plain.len(), role)
     }
 
     #[inline(never)]
-    fn write_any(&self, ident: Ident, out: &mut String) {
-        if ident.0.get() < Ident::TEMPORARY {
-            return out.push_str(&self.text[self.range(ident)]);
-        }
-        out.push('_');
-        out.push_str(itoa::Buffer::new().format(ident.0.get() - Ident::TEMPORARY));
-    }
-
-    #[inline]
-    fn range(&self, ident: Ident) -> std::ops::Range<usize> {
-        self.entries[ident.entry()].range()
-    }
-
-    fn is_free(&self, ident: Ident, role: Role) -> bool {
-        self.entries[ident.entry()].uses & role.uses().1 == 0
-    }
-
-    #[inline]
-    fn intern(&mut self, spelling: &str) -> Ident {
-        let Self { lookup, text, entries, .. } = self;
-        let spelt = |ident: &Ident| &text.as_bytes()[entries[ident.entry()].range()];
-        let same = |ident: &Ident| spelt(ident) == spelling.as_bytes();
-        let hash = |bytes: &[u8]| {
-            let mut hasher = FixedState::default().build_hasher();
-            hasher.write(bytes);
-            hasher.finish()
-        };
-        let (start, fresh) = (text.len(), Ident::of_entry(entries.len()));
-        let slot = lookup.entry(hash(spelling.as_bytes()), same, |ident| hash(spelt(ident)));
-        let ident = *slot.or_insert(fresh).get();
-        if ident == fresh {
-            self.text.push_str(spelling);
-            self.push_entry(start);
-        }
-        ident
-    }
-
-    #[inline]
-    fn push_entry(&mut self, start: usize) -> Ident {
-        let (start, end) = (start as u32, self.text.len() as u32);
-        self.text.push_str(PADDING);
-        self.entries.push(Entry { start, end, uses: 0, last_suffix: 0 });
-        Ident::of_entry(self.entries.len() - 1)
-    }
-}
-
-impl Entry {
-    #[inline]
-    fn range(self) -> std::ops::Range<usize> {
-        self.start as usize..self.end as usize
+    fn entry(&mut self, ident: Ident) -> &mut Entry {
+        let found = self.entries.find_mut(self.words.get(ident).hash(), |it| it.ident == ident);
+        found.expect("a stem has been asked for")
     }
 }
 
 /// Whether `name` is ASCII, and starts like neither a temporary nor one of the compiler's own names.
-fn is_plain(name: &str) -> bool {
-    !matches!(name.as_bytes(), [] | [b'_'] | [b'_', b'_' | b'0'..=b'9', ..]) && name.is_ascii()
-}
-
-#[cold]
-fn made_plain(name: &str) -> String {
-    let words = name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
-    let joined = words.collect::<Vec<_>>().join("_");
-    if joined.starts_with(|c: char| c.is_ascii_alphabetic()) {
-        joined
-    } else {
-        format!("v{joined}")
-    }
+#[inline(always)]
+fn is_plain(name: &Word) -> bool {
+    !matches!(name.head, [0, ..] | [b'_', 0 | b'_' | b'0'..=b'9', ..]) && name.is_ascii()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    static RESERVED: Reserved = Reserved::new(["half int", "min", "noise"], |name| name == "int_1");
+    static RESERVED: Reserved =
+        Reserved::new(["half int", "min", "noise"], |name| name == b"half_");
 
     fn claim(namer: &mut Namer, wanted: &str, role: Role) -> String {
-        let (ident, mut text) = (namer.claim(wanted, role), String::new());
-        namer.write(ident, &mut text);
-        text
+        let (ident, mut text) = (namer.claim(wanted.as_bytes(), wanted.len(), role), Vec::new());
+        namer.words.write(ident, &mut text);
+        String::from_utf8(text).unwrap()
     }
 
     #[test]
     fn a_name_is_free_again_after_its_scope() {
-        let mut namer = Namer::new(&RESERVED, 0);
+        let mut namer = Namer::new(&RESERVED, 0, 0);
         for _ in 0..2 {
             namer.open_scope();
             assert_eq!([(); 3].map(|()| claim(&mut namer, "i", Role::Local)), ["i", "i_1", "i_2"]);
@@ -289,7 +222,7 @@ mod tests {
             (Role::Local, ["half_", "min_", "noise"]),
             (Role::Global, ["half_", "min_", "noise_"]),
         ] {
-            let mut namer = Namer::new(&RESERVED, 0);
+            let mut namer = Namer::new(&RESERVED, 0, 0);
             assert_eq!(
                 ["half", "min", "noise"].map(|name| claim(&mut namer, name, role)),
                 expected
@@ -299,23 +232,24 @@ mod tests {
 
     #[test]
     fn variants_skip_reserved_and_taken_names() {
-        let mut namer = Namer::new(&RESERVED, 0);
-        let names = ["int_2", "int", "int"].map(|name| claim(&mut namer, name, Role::Global));
-        assert_eq!(names, ["int_2", "int_", "int_3"]);
+        let mut namer = Namer::new(&RESERVED, 0, 0);
+        let names = ["int_1", "int", "int", "half", "half"]
+            .map(|name| claim(&mut namer, name, Role::Global));
+        assert_eq!(names, ["int_1", "int_", "int_2", "half_", "half_5"]);
     }
 
     #[test]
     fn a_member_avoids_types_but_not_variables() {
-        let mut namer = Namer::new(&RESERVED, 0);
-        namer.claim("color", Role::Global);
-        namer.claim("Light", Role::Type);
+        let mut namer = Namer::new(&RESERVED, 0, 0);
+        claim(&mut namer, "color", Role::Global);
+        claim(&mut namer, "Light", Role::Type);
         let names = ["color", "Light"].map(|name| claim(&mut namer, name, Role::Member));
         assert_eq!(names, ["color", "Light_1"]);
     }
 
     #[test]
     fn any_name_becomes_distinct_ascii() {
-        let mut namer = Namer::new(&RESERVED, 0);
+        let mut namer = Namer::new(&RESERVED, 0, 0);
         let names =
             ["größe", "数", "据", "_1", "__x"].map(|name| claim(&mut namer, name, Role::Local));
         assert_eq!(names, ["gr_e", "v", "v_1", "v1", "x"]);

@@ -9,9 +9,11 @@ use xlate_ir::{
 };
 
 use super::expression::wrapping_type;
+use super::words::put_prefix;
 use super::{Dialect, Precedence, Printer};
 
 impl<D: Dialect> Printer<'_, D> {
+    #[inline(never)]
     pub(super) fn unary(&mut self, op: UnaryOp, value: Value, ty: TypeId, context: Precedence) {
         if unary_wraps(op, ty) {
             return self.cast_of(ty, context, |p, inner| p.unsigned_unary(op, value, inner));
@@ -22,28 +24,29 @@ impl<D: Dialect> Printer<'_, D> {
         // Two minus signs in a row would be a decrement.
         let inner = if op == UnaryOp::Negate { Precedence::Postfix } else { Precedence::Unary };
         self.group(Precedence::Unary, context, |p| {
-            p.put(op.name()).operand(value, inner);
+            p.out.push(op.name().as_bytes()[0]);
+            p.operand(value, inner);
         });
     }
 
-    pub(super) fn binary(
-        &mut self,
-        op: BinaryOp,
-        flags: BinaryFlags,
-        operands: [Value; 2],
-        ty: TypeId,
-        context: Precedence,
-    ) {
+    #[inline(never)]
+    pub(super) fn binary(&mut self, inst: &Inst, context: Precedence) {
+        let &Inst { op: Op::Binary { op, flags, left, right }, ty } = inst else { return };
         if binary_wraps(op, flags, ty) {
-            return self.cast_of(ty, context, |p, inner| p.unsigned_binary(op, operands, inner));
+            return self.wrapping(op, [left, right], ty, context);
         }
-        let [left, right] = operands.map(|operand| self.module.type_of(operand));
-        match D::operator(op, left, right) {
-            Some(spelling) => self.spell(spelling, &operands, ty),
-            None => self.infix(in_c(op, ty), operands, context),
+        match D::operator(self.module, op, [left, right], ty) {
+            Some(spelling) => self.spell(spelling, &[left, right], ty),
+            None => self.infix(in_c(op, ty), [left, right], context),
         }
     }
 
+    #[inline(never)]
+    fn wrapping(&mut self, op: BinaryOp, operands: [Value; 2], ty: TypeId, context: Precedence) {
+        self.cast_of(ty, context, |p, inner| p.unsigned_binary(op, operands, inner));
+    }
+
+    #[inline(never)]
     pub(super) fn short_circuit(
         &mut self,
         start: Option<InstId>,
@@ -56,41 +59,35 @@ impl<D: Dialect> Printer<'_, D> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn infix(&mut self, op: BinaryOp, [left, right]: [Value; 2], context: Precedence) {
-        let (own, inner) = precedence(op);
-        self.group(own, context, |p| {
-            if op.is_shift() {
-                p.typed(left, inner);
-            } else {
-                p.operand(left, p.left_context(op, left));
-            }
-            p.sign(op).operand(right, inner);
+        let infix = &INFIXES[op as usize];
+        self.group(infix.own, context, |p| {
+            match infix.own {
+                Precedence::Shift => p.typed(left, infix.left),
+                own if own <= Precedence::Bitwise && p.continues_run(op, left) => {
+                    p.operand(left, own)
+                }
+                _ => p.operand(left, infix.left),
+            };
+            p.sign(infix).operand(right, infix.right);
         });
     }
 
-    #[inline]
-    fn sign(&mut self, op: BinaryOp) -> &mut Self {
-        self.out.push(' ');
-        op.name().chars().for_each(|c| self.out.push(c));
-        self.put(" ")
+    #[inline(always)]
+    fn sign(&mut self, infix: &Infix) -> &mut Self {
+        put_prefix(&mut self.out, &infix.text, infix.len.into());
+        self
     }
 
-    /// Arithmetic associates to the left, and so does a run of one logical or bitwise operator.
-    #[inline]
-    fn left_context(&self, op: BinaryOp, left: Value) -> Precedence {
-        let (own, inner) = precedence(op);
-        let continues_run = || match self.schedule.inlined(left) {
+    /// Whether `left` applies `op` too. A run of one logical or bitwise operator associates to the left.
+    fn continues_run(&self, op: BinaryOp, left: Value) -> bool {
+        match self.schedule.inlined(left) {
             Some(Inst { op: Op::Binary { op: first, .. }, ty }) => in_c(first, ty) == op,
             Some(Inst { op: Op::Merge { start: Some(start), .. }, .. }) => {
                 matches!(self.module.code[start].op, Op::ShortCircuit { op: first, .. } if first == op)
             }
             _ => false,
-        };
-        if op.is_arithmetic() || own <= Precedence::Bitwise && continues_run() {
-            own
-        } else {
-            inner
         }
     }
 
@@ -108,7 +105,10 @@ impl<D: Dialect> Printer<'_, D> {
         match op {
             BinaryOp::Add if steps => self.put("++"),
             BinaryOp::Subtract if steps => self.put("--"),
-            _ => self.put(" ").put(op.name()).put("= ").value(right),
+            _ => {
+                self.sign(&INFIXES[op as usize]).out.pop();
+                self.put("= ").value(right)
+            }
         };
     }
 
@@ -170,7 +170,7 @@ impl<D: Dialect> Printer<'_, D> {
     fn unsigned_unary(&mut self, op: UnaryOp, value: Value, context: Precedence) {
         // DXC's SPIR-V output turns `-(x / 3u)` into `x / -3u`.
         if op == UnaryOp::Negate {
-            let (own, inner) = precedence(BinaryOp::Subtract);
+            let Infix { own, right: inner, .. } = INFIXES[BinaryOp::Subtract as usize];
             return self.group(own, context, |p| _ = p.put("0u - ").unsigned(value, inner));
         }
         self.group(Precedence::Unary, context, |p| {
@@ -179,11 +179,9 @@ impl<D: Dialect> Printer<'_, D> {
     }
 
     fn unsigned_binary(&mut self, op: BinaryOp, [left, right]: [Value; 2], context: Precedence) {
-        let (own, inner) = precedence(op);
-        self.group(own, context, |p| {
-            p.unsigned(left, if op.is_shift() { inner } else { own })
-                .sign(op)
-                .unsigned(right, inner);
+        let infix = &INFIXES[op as usize];
+        self.group(infix.own, context, |p| {
+            p.unsigned(left, infix.left).sign(infix).unsigned(right, infix.right);
         });
     }
 }
@@ -202,20 +200,46 @@ pub(super) fn has_compound_form(module: &Module, binary: Inst) -> bool {
     }
 }
 
-/// How tightly `op` binds, and how tightly its operands must.
-#[inline]
-fn precedence(op: BinaryOp) -> (Precedence, Precedence) {
-    use {BinaryOp as B, Precedence as P};
-    match op {
-        B::Multiply | B::Divide | B::Remainder => (P::Multiplicative, P::Unary),
-        B::Add | B::Subtract => (P::Additive, P::Multiplicative),
-        B::ShiftLeft | B::ShiftRight => (P::Shift, P::Unary),
-        B::And | B::Or | B::Xor => (P::Bitwise, P::Unary),
-        B::LogicalAnd => (P::And, P::Comparison),
-        B::LogicalOr => (P::Or, P::Comparison),
-        B::Equal | B::NotEqual | B::Less | B::LessEqual | B::Greater | B::GreaterEqual => {
-            (P::Comparison, P::Additive)
-        }
+/// How an operator is written.
+#[derive(Clone, Copy)]
+struct Infix {
+    /// Its sign between spaces, of which `len` bytes count.
+    text: [u8; 4],
+    len: u8,
+    /// How tightly it binds, and how tightly its operands must.
+    own: Precedence,
+    left: Precedence,
+    right: Precedence,
+}
+
+static INFIXES: [Infix; BinaryOp::ALL.len()] = {
+    let (mut all, mut at) = ([Infix::of(BinaryOp::Add); _], 0);
+    while at < BinaryOp::ALL.len() {
+        all[at] = Infix::of(BinaryOp::ALL[at]);
+        at += 1;
+    }
+    all
+};
+
+impl Infix {
+    const fn of(op: BinaryOp) -> Self {
+        use {BinaryOp as B, Precedence as P};
+        let (own, right) = match op {
+            B::Multiply | B::Divide | B::Remainder => (P::Multiplicative, P::Unary),
+            B::Add | B::Subtract => (P::Additive, P::Multiplicative),
+            B::ShiftLeft | B::ShiftRight => (P::Shift, P::Unary),
+            B::And | B::Or | B::Xor => (P::Bitwise, P::Unary),
+            B::LogicalAnd => (P::And, P::Comparison),
+            B::LogicalOr => (P::Or, P::Comparison),
+            B::Equal | B::NotEqual | B::Less | B::LessEqual | B::Greater | B::GreaterEqual => {
+                (P::Comparison, P::Additive)
+            }
+        };
+        let sign = op.name().as_bytes();
+        let text = [b' ', sign[0], if sign.len() > 1 { sign[1] } else { b' ' }, b' '];
+        // Arithmetic associates to the left.
+        let left = if op.is_arithmetic() { own } else { right };
+        Self { text, len: sign.len() as u8 + 2, own, left, right }
     }
 }
 
@@ -239,12 +263,13 @@ fn can_overflow(op: BinaryOp) -> bool {
 /// Whether C does arithmetic on `ty` in a signed type.
 #[inline]
 fn is_signed_in_c(ty: TypeId) -> bool {
-    ty.scalar().is_some_and(Scalar::is_integer) && ty != wrapping_type(ty)
+    use Scalar::{I8, I16, I32, I64, U8, U16};
+    matches!(ty.scalar(), Some(I32 | I64 | I8 | U8 | I16 | U16))
 }
 
 #[inline]
 fn binary_wraps(op: BinaryOp, flags: BinaryFlags, ty: TypeId) -> bool {
-    can_overflow(op) && !flags.contains(BinaryFlags::NO_OVERFLOW) && is_signed_in_c(ty)
+    is_signed_in_c(ty) && can_overflow(op) && !flags.contains(BinaryFlags::NO_OVERFLOW)
 }
 
 fn unary_wraps(op: UnaryOp, ty: TypeId) -> bool {

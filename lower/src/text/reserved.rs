@@ -1,41 +1,49 @@
 //! The words that a target keeps for itself, in a hash table that is built at compile time.
 
+use super::words::Word;
+
 /// Where a name is declared. A word that is reserved at one level is reserved at the later ones too.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Level {
+pub(super) enum Level {
     /// In a structure. Keywords, macros and type names are reserved here.
     Member,
     /// In a function. The library names that the writer uses are reserved here.
     Local,
     /// At module scope, where any name of the library would clash.
     Module,
+    /// Past them all, for a word that is not reserved.
+    Never,
 }
 
 const SLOTS: usize = 4096;
+const FILTER_CELLS: usize = 256;
 
 /// A target's reserved words.
 pub struct Reserved {
     /// The words of each [`Level`].
     lists: [&'static str; 3],
-    slots: [Word; SLOTS],
-    is_patterned: fn(&str) -> bool,
+    /// A Bloom filter, which clears nearly every name and is small enough to stay in the cache.
+    filter: [u64; FILTER_CELLS],
+    slots: [Listed; SLOTS],
+    is_scalar_type: fn(&[u8]) -> bool,
 }
 
 /// A word's place in its list. An empty slot has no length.
 #[derive(Clone, Copy)]
-struct Word {
+struct Listed {
     start: u16,
     len: u8,
     level: Level,
 }
 
 impl Reserved {
-    /// The table of the words that each [`Level`] adds, separated by blank space.
+    /// The table of three lists of words that are separated by blank space: those that are reserved
+    /// everywhere, those that members may take, and those that locals may take too.
     ///
-    /// `is_patterned` recognises families that are too large to list. They are reserved everywhere.
-    pub const fn new(lists: [&'static str; 3], is_patterned: fn(&str) -> bool) -> Self {
-        let slots = [Word { start: 0, len: 0, level: Level::Member }; SLOTS];
-        let mut table = Self { lists, slots, is_patterned };
+    /// `is_scalar_type` recognises the `float` of `float3` and `float2x4`, which are reserved everywhere.
+    pub const fn new(lists: [&'static str; 3], is_scalar_type: fn(&[u8]) -> bool) -> Self {
+        let slots = [Listed { start: 0, len: 0, level: Level::Member }; SLOTS];
+        let mut table = Self { lists, filter: [0; _], slots, is_scalar_type };
         table.add(Level::Member);
         table.add(Level::Local);
         table.add(Level::Module);
@@ -47,49 +55,67 @@ impl Reserved {
         assert!(list.len() <= u16::MAX as usize);
         let mut start = 0;
         while start < list.len() {
-            let mut end = start;
-            while end < list.len() && !list[end].is_ascii_whitespace() {
-                end += 1;
+            let (mut len, mut first) = (0, [0; 8]);
+            while start + len < list.len() && !list[start + len].is_ascii_whitespace() {
+                if len < first.len() {
+                    first[len] = list[start + len];
+                }
+                len += 1;
             }
-            if end > start {
-                let mut slot = first_slot(list.split_at(end).0.split_at(start).1);
+            if len > 0 {
+                let Probe { cell, bits, mut slot } = Probe::new(first, len);
+                self.filter[cell] |= bits;
                 while self.slots[slot].len != 0 {
                     slot = (slot + 1) % SLOTS;
                 }
-                self.slots[slot] = Word { start: start as u16, len: (end - start) as u8, level };
+                self.slots[slot] = Listed { start: start as u16, len: len as u8, level };
             }
-            start = end + 1;
+            start += len + 1;
         }
     }
 
-    /// Whether `name`, which is not empty, cannot be declared at `level`.
-    pub fn forbids(&self, name: &str, level: Level) -> bool {
-        let mut slot = first_slot(name.as_bytes());
-        while let word @ Word { len: 1.., .. } = self.slots[slot] {
-            let rest = &self.lists[word.level as usize].as_bytes()[word.start.into()..];
-            if word.level <= level && &rest[..word.len.into()] == name.as_bytes() {
-                return true;
-            }
-            slot = (slot + 1) % SLOTS;
+    /// The first level where `name` is reserved. `word` is the same text.
+    #[inline(always)]
+    pub(super) fn level(&self, name: &[u8], word: &Word) -> Level {
+        let probe = Probe::new(word.head.as_chunks().0[0], word.len);
+        let may_be_listed = self.filter[probe.cell] & probe.bits == probe.bits;
+        if may_be_listed | matches!(name.last(), Some(b'1'..=b'4')) {
+            return self.look_up(name, may_be_listed.then_some(probe.slot));
         }
-        (self.is_patterned)(name)
+        Level::Never
+    }
+
+    #[inline(never)]
+    fn look_up(&self, name: &[u8], mut slot: Option<usize>) -> Level {
+        if let [scalar @ .., b'1'..=b'4', b'x', b'1'..=b'4'] | [scalar @ .., b'1'..=b'4'] = name
+            && (self.is_scalar_type)(scalar)
+        {
+            return Level::Member;
+        }
+        while let Some(Listed { start, len: len @ 1.., level }) = slot.map(|at| self.slots[at]) {
+            if &self.lists[level as usize].as_bytes()[start.into()..][..len.into()] == name {
+                return level;
+            }
+            slot = slot.map(|at| (at + 1) % SLOTS);
+        }
+        Level::Never
     }
 }
 
-/// A few bytes spread the words well enough, and no input can make a fixed table's probes longer.
-const fn first_slot(word: &[u8]) -> usize {
-    let len = word.len();
-    let sample = u32::from_le_bytes([word[0], word[len / 2], word[len * 3 / 4], word[len - 1]]);
-    (sample.wrapping_add(len as u32 * 0x0101).wrapping_mul(0x9e37_79b1) >> 20) as usize
+/// Where a word is in the filter, and its first slot.
+struct Probe {
+    cell: usize,
+    bits: u64,
+    slot: usize,
 }
 
-/// The `float` of `float3` or `float2x4`: what precedes the shape, if `name` ends in one.
-#[inline]
-pub fn without_shape(name: &str) -> Option<&str> {
-    match name.as_bytes() {
-        [stem @ .., b'1'..=b'4', b'x', b'1'..=b'4'] | [stem @ .., b'1'..=b'4'] => {
-            Some(&name[..stem.len()])
-        }
-        _ => None,
+impl Probe {
+    /// The `first` bytes spread the words well enough, and no input can make a fixed table's probes longer.
+    #[inline(always)]
+    const fn new(first: [u8; 8], len: usize) -> Self {
+        let key = u64::from_le_bytes(first).wrapping_add((len as u64) << 7);
+        let hash = key.wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let bits = 1 << (hash >> 50 & 63) | 1 << (hash >> 44 & 63);
+        Self { cell: (hash >> 56) as usize, bits, slot: (hash >> 52) as usize }
     }
 }

@@ -4,46 +4,71 @@
 //! expression can be evaluated in any order, as the targets are free to do. Nothing moves into a loop, and
 //! what writes or involves other invocations stays in its own control flow. A pointer is never a statement:
 //! its path is repeated at each use, with the indices held in temporaries if need be.
-//!
-//! Two linear passes do it: a backward one counts uses and drops dead values, and a forward one places.
+
+use std::ops::Range;
 
 use xlate_ir::{
-    AddressSpace, Arena, BinaryOp, Effects, FunctionId, Inst, InstId, Intrinsic, Module, Op,
-    TypeId, Value,
+    AddressSpace, Arena, BinaryOp, FunctionId, Inst, InstId, Intrinsic, Module, Op, Operands,
+    TypeId, Value, ValueMap,
 };
 
 use super::footprint::Footprint;
 use super::operator::has_compound_form;
 use super::{Dialect, Form};
+use crate::Lowered;
+use crate::uses::update_of;
 
 /// How deep an expression nests before a part gets a temporary. A level opens at most four brackets, and
 /// compilers stop at 256.
-const DEEPEST: u16 = 48;
+const DEEPEST: u8 = 48;
 
-/// Where an instruction is written.
+/// Where an instruction is written. The lowest bit says that it is inline, and the next that it is in braces.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(u8)]
 pub(super) enum Place {
+    /// It is not needed, or is not an instruction of a body.
     #[default]
-    Nowhere,
+    Nowhere = 0,
     /// At each use.
-    Inline,
+    Inline = 1,
+    /// At its use, which must take a list in braces.
+    Initializer = 3,
     /// Where it stands. A result has a name.
-    Statement,
+    Statement = 4,
     /// Where it stands: a store of the form `x += y`.
-    Update,
+    Update = 8,
+    /// Where it stands, as lines that the dialect writes.
+    Lines = 16,
+}
+
+impl Place {
+    #[inline]
+    fn is_inline(self) -> bool {
+        self as u8 & Self::Inline as u8 != 0
+    }
+}
+
+/// What an operand brings to the instruction that uses it. A statement brings nothing.
+#[derive(Clone, Copy, Default)]
+struct Burden {
+    /// Its own, and that of its operands.
+    footprint: Footprint,
+    /// The levels that it nests. Saturated.
+    depth: u8,
+}
+
+impl Burden {
+    #[inline(always)]
+    fn and(self, other: Self) -> Self {
+        Self { footprint: self.footprint | other.footprint, depth: self.depth.max(other.depth) }
+    }
 }
 
 #[derive(Clone, Copy, Default)]
 struct Plan {
     last_use: Option<InstId>,
-    /// How deep it nests, with the operands that are inline.
-    depth: u16,
-    /// Saturated.
-    uses: u8,
+    burden: Burden,
     place: Place,
-    /// Its own, and that of the operands that are inline.
-    footprint: Footprint,
-    form: Form,
 }
 
 /// What an instruction asks of its inline operands.
@@ -52,27 +77,21 @@ enum Demand {
     Nothing,
     /// It takes a list in braces as well as an expression.
     Initializer,
-    /// The target may skip them, or evaluate them at an odd moment.
+    /// It is a call that takes a pointer, so the target may evaluate them at an odd moment.
     Unobservable,
     /// It writes them more than once.
     Repeatable,
 }
 
-/// What the schedule needs to know of an instruction by itself.
-struct Traits {
-    form: Form,
-    demand: Demand,
-    own: Footprint,
-    /// Whether it is never part of an expression, or is control flow.
-    is_statement: bool,
-}
-
 pub(super) struct Schedule<'a> {
+    lowered: &'a Lowered,
     module: &'a Module,
-    plans: Arena<InstId, Plan>,
+    plans: ValueMap<Plan>,
+    /// A bit for each instruction that is written where it stands.
+    statements: Vec<u64>,
     functions: Arena<FunctionId, Footprint>,
-    /// The latest instruction with each bit of a [`Footprint`].
-    latest: [Option<InstId>; 8],
+    /// The latest instruction with each bit of a [`Footprint`], and then the latest load with none.
+    latest: [Option<InstId>; 9],
     /// The latest write or back edge: all that can keep a plain read from moving.
     latest_hazard: Option<InstId>,
     latest_statement: Option<InstId>,
@@ -84,13 +103,17 @@ pub(super) struct Schedule<'a> {
     outer_fences: Vec<Option<InstId>>,
 }
 
+/// What has been decided.
 impl<'a> Schedule<'a> {
-    pub fn new(module: &'a Module) -> Self {
+    pub fn new(lowered: &'a Lowered) -> Self {
+        let module = &lowered.module;
         Self {
+            lowered,
             module,
-            plans: Arena::filled(module.code.table_len(), Plan::default()),
+            plans: ValueMap::filled(module, Plan::default()),
+            statements: vec![0; module.code.table_len() / 64 + 1],
             functions: Arena::filled(module.functions.len(), Footprint::empty()),
-            latest: [None; 8],
+            latest: [None; _],
             latest_hazard: None,
             latest_statement: None,
             back_edge: None,
@@ -106,18 +129,14 @@ impl<'a> Schedule<'a> {
 
     #[inline]
     pub fn is_statement(&self, id: InstId) -> bool {
-        matches!(self.place(id), Place::Statement | Place::Update)
+        self.place(id) as u8 >= Place::Statement as u8
     }
 
     /// The instruction behind `value`, if it is written at its use.
     #[inline]
     pub fn inlined(&self, value: Value) -> Option<Inst> {
-        value.as_inst().filter(|&id| self.place(id) == Place::Inline).map(|id| self.module.code[id])
-    }
-
-    #[inline]
-    pub fn form(&self, id: InstId) -> Form {
-        self.plans[id].form
+        let id = self.plans[value].place.is_inline().then_some(value)?.as_inst()?;
+        Some(self.module.code[id])
     }
 
     #[inline]
@@ -125,216 +144,238 @@ impl<'a> Schedule<'a> {
         self.plans[id].last_use
     }
 
-    /// The first statement after `id`. The marker that closes its construct is one.
+    /// The first statement at the positions in `range`.
+    #[inline(always)]
+    pub fn first_statement(&self, Range { mut start, end }: Range<usize>) -> Option<InstId> {
+        while start < end {
+            let later = self.statements[start / 64] >> (start % 64);
+            if later != 0 {
+                start += later.trailing_zeros() as usize;
+                break;
+            }
+            start = (start + 1).next_multiple_of(64);
+        }
+        (start < end).then(|| InstId::new(start))
+    }
+
+    /// The first statement after `id`, which is in a construct.
     pub fn next_statement(&self, id: InstId) -> InstId {
-        let mut next = InstId::new(id.index() + 1);
-        while !self.is_statement(next) {
-            next = InstId::new(next.index() + 1);
-        }
-        next
+        let rest = id.index() + 1..self.module.code.table_len();
+        self.first_statement(rest).expect("the marker that closes a construct is a statement")
     }
+}
 
+/// Deciding, in one forward pass.
+impl Schedule<'_> {
     /// Places the instructions of `function`, whose callees have been placed.
+    #[inline(never)]
     pub fn add(&mut self, function: FunctionId, dialect: &impl Dialect) {
-        let declared = &self.module.functions[function];
-        for id in declared.body().into_iter().rev() {
-            self.count_uses(id);
-        }
-        for id in declared.params() {
-            self.plans[id].place = Place::Statement;
-        }
-        (self.latest, self.latest_hazard, self.latest_statement) = ([None; 8], None, None);
+        let body = self.module.functions[function].body();
+        (self.latest, self.latest_hazard, self.latest_statement) = ([None; _], None, None);
         (self.back_edge, self.fence) = (None, None);
-        let mut whole = Footprint::empty();
-        for id in declared.body() {
-            if self.place(id) != Place::Nowhere {
-                whole |= self.settle(id, dialect);
+        for (id, inst) in body.into_iter().zip(&self.module.code[body]) {
+            if self.lowered.uses(id).is_live() {
+                self.settle(id, inst, dialect);
             }
         }
-        self.functions[function] = whole - Footprint::LOCAL;
+        let bits = (0..8).fold(0, |bits, at| bits | u8::from(self.latest[at].is_some()) << at);
+        self.functions[function] = Footprint::from_bits_retain(bits) - Footprint::LOCAL;
     }
 
+    /// Places `id` and its operands.
     #[inline(always)]
-    fn count_uses(&mut self, id: InstId) {
-        let (code, plan) = (&self.module.code, &mut self.plans[id]);
-        let op = &code[id].op;
-        if plan.uses == 0 && is_droppable(*op) {
-            return;
-        }
-        plan.place = Place::Inline;
-        match *op {
-            Op::Load { pointer: only }
-            | Op::Member { base: only, .. }
-            | Op::Let { value: only, .. } => self.count(only, id),
-            Op::Binary { left, right, .. } => {
-                self.count(left, id);
-                self.count(right, id);
-            }
-            // `x += y` spells its pointer once, and the load has counted that.
-            Op::Store { value, .. } if self.update_of(*op).is_some() => self.count(value, id),
-            op => code.for_each_operand(op, |operand| self.count(operand, id)),
-        }
-    }
-
-    #[inline(always)]
-    fn count(&mut self, operand: Value, user: InstId) {
-        if let Some(used) = operand.as_inst() {
-            let plan = &mut self.plans[used];
-            plan.uses = plan.uses.saturating_add(1);
-            plan.last_use = plan.last_use.max(Some(user));
-        }
-    }
-
-    /// Of a store of `*pointer op y` to `pointer`: that value, and its load.
-    #[inline]
-    fn update_of(&self, op: Op) -> Option<(Value, Value)> {
-        let Op::Store { pointer, value } = op else { return None };
-        let Op::Binary { left, .. } = self.module.code.op_of(value)? else { return None };
-        (self.module.code.op_of(left)? == Op::Load { pointer }).then_some((value, left))
-    }
-
-    /// Places `id` and its operands, and gives its own footprint.
-    ///
-    /// The commonest operations have an arm each, where their traits are constants.
-    #[inline(always)]
-    fn settle(&mut self, id: InstId, dialect: &impl Dialect) -> Footprint {
-        let inst = &self.module.code[id];
-        match inst.op {
+    fn settle(&mut self, id: InstId, inst: &Inst, dialect: &impl Dialect) {
+        let burden = match inst.op {
             Op::Member { base: only, .. }
             | Op::Swizzle { vector: only, .. }
-            | Op::Convert { value: only } => self.settle_on(id, &[only], Traits::PURE),
-            Op::Binary { left, right, .. } if inst.ty != TypeId::BOOL => {
-                self.settle_on(id, &[left, right], Traits::PURE)
-            }
+            | Op::Splat { value: only }
+            | Op::Convert { value: only }
+            | Op::Bitcast { value: only }
+            | Op::Unary { value: only, .. } => self.take(only, id, Demand::Nothing),
             Op::Load { pointer } => {
-                let own = Footprint::of_load(self.module.type_of(pointer));
-                self.settle_on(id, &[pointer], Traits { own, ..Traits::PURE })
+                let footprint = Footprint::of_load(self.module.type_of(pointer));
+                let burden = self.take(pointer, id, Demand::Nothing);
+                self.latest[footprint.bits().trailing_zeros() as usize] = Some(id);
+                burden.and(Burden { footprint, depth: 0 })
             }
-            _ => self.settle_any(id, dialect),
+            Op::Binary { left, right, .. }
+            | Op::Index { base: left, index: right }
+            | Op::View { buffer: left, offset: right } => {
+                let left = self.take(left, id, Demand::Nothing);
+                left.and(self.take(right, id, Demand::Nothing))
+            }
+            Op::Let { value, .. } | Op::Var { init: Some(value), .. } => {
+                self.take(value, id, Demand::Initializer);
+                return self.stand(id, Place::Statement);
+            }
+            Op::Store { pointer, value } => return self.store(id, pointer, value, dialect),
+            Op::Construct { parts: list }
+            | Op::Intrinsic { args: list, .. }
+            | Op::Call { args: list, .. } => return self.settle_list(id, inst, list, dialect),
+            _ => return self.settle_control(id, inst.op),
+        };
+        self.float(id, burden, Place::Inline);
+    }
+
+    #[inline(never)]
+    fn store(&mut self, id: InstId, pointer: Value, value: Value, dialect: &impl Dialect) {
+        let module = self.module;
+        let is_update = update_of(&module.code, pointer, value).is_some_and(|load| {
+            self.take(value, id, Demand::Nothing);
+            let is_update = self.inlined(load).is_some()
+                && self.inlined(value).is_some_and(|binary| has_compound_form(module, binary))
+                && dialect.is_assignable(module, pointer);
+            if !is_update {
+                self.hold(pointer, Self::is_costly);
+            }
+            is_update
+        });
+        if !is_update {
+            self.take(pointer, id, Demand::Nothing);
+            self.take(value, id, Demand::Nothing);
+        }
+        self.touch(id, Footprint::of_store(module.type_of(pointer)));
+        self.stand(id, if is_update { Place::Update } else { Place::Statement });
+    }
+
+    /// Places a constructor or a call.
+    #[inline(never)]
+    fn settle_list(&mut self, id: InstId, inst: &Inst, list: Operands, dialect: &impl Dialect) {
+        let (module, operands) = (self.module, &self.module.code[list]);
+        let (form, mut own) = match inst.op {
+            Op::Call { function, .. } => (Form::Expression, self.functions[function]),
+            Op::Intrinsic { overload, .. } => {
+                (dialect.form(module, *inst), Footprint::of_intrinsic(overload.intrinsic()))
+            }
+            _ => (dialect.form(module, *inst), Footprint::empty()),
+        };
+        let (mut demand, place) = match form {
+            Form::Expression => (Demand::Nothing, Place::Inline),
+            Form::Repeating => (Demand::Repeatable, Place::Inline),
+            Form::Initializer => (Demand::Initializer, Place::Initializer),
+            Form::Statement => (Demand::Nothing, Place::Lines),
+        };
+        if let Op::Call { .. } = inst.op {
+            // A target may copy a variable before it evaluates the other arguments.
+            for space in operands.iter().filter_map(|&arg| module.type_of(arg).space()) {
+                demand = Demand::Unobservable;
+                if space == AddressSpace::Function {
+                    own |= Footprint::LOCAL;
+                }
+            }
+        }
+        let burden = operands.iter().fold(Burden { footprint: own, depth: 0 }, |all, &operand| {
+            all.and(self.take(operand, id, demand))
+        });
+        self.touch(id, own);
+        if place == Place::Lines { self.stand(id, place) } else { self.float(id, burden, place) }
+    }
+
+    /// Places a marker, a jump, or a variable that starts at zero.
+    #[inline(never)]
+    fn settle_control(&mut self, id: InstId, mut op: Op) {
+        let mut only = None;
+        op.for_each_inline_operand(|operand| only = Some(*operand));
+        let burden = only.map(|only| self.take(only, id, Demand::Nothing)).unwrap_or_default();
+        match op {
+            Op::ShortCircuit { .. } => {
+                (self.plans[id].burden, self.plans[id].place) = (burden, Place::Inline);
+                return self.outer_fences.push(self.fence.replace(id));
+            }
+            Op::Merge { start, .. } => {
+                return self.merge(id, start.expect("it closes something"), burden);
+            }
+            Op::Loop { .. } | Op::Continuing { .. } => {
+                (self.back_edge, self.latest_hazard) = (Some(id), Some(id))
+            }
+            Op::Discard => self.touch(id, Footprint::DISCARD),
+            _ if op.is_marker() || matches!(op, Op::BreakUnless { .. }) => self.fence = Some(id),
+            _ => {}
+        }
+        self.stand(id, Place::Statement);
+    }
+
+    /// `&&` or `||` is an expression unless its right side needs a statement. Then it is an `if`.
+    fn merge(&mut self, id: InstId, start: InstId, right: Burden) {
+        let outer_fence = self.outer_fences.pop().flatten();
+        if self.latest_statement > Some(start) {
+            self.fence = Some(id);
+            self.stand(start, Place::Statement);
+            return self.stand(id, Place::Statement);
+        }
+        self.fence = outer_fence;
+        self.float(id, right.and(self.plans[start].burden), Place::Inline);
+    }
+
+    /// Records that `id` itself has `footprint`.
+    #[inline(always)]
+    fn touch(&mut self, id: InstId, footprint: Footprint) {
+        footprint.positions().for_each(|bit| self.latest[bit] = Some(id));
+        if footprint.intersects(Footprint::WRITES) {
+            self.latest_hazard = Some(id);
+        }
+    }
+
+    /// Leaves `id`, whose operands bring `burden`, for its use to take, if it is fit for that.
+    #[inline(always)]
+    fn float(&mut self, id: InstId, burden: Burden, place: Place) {
+        let plan = &mut self.plans[id];
+        plan.burden = Burden { depth: burden.depth.saturating_add(1), ..burden };
+        plan.place = place;
+        let uses = self.lowered.uses(id).count();
+        if (uses != 1) | (burden.depth > DEEPEST) {
+            self.limit_inlining(id, uses, burden.depth);
         }
     }
 
     #[inline(never)]
-    fn settle_any(&mut self, id: InstId, dialect: &impl Dialect) -> Footprint {
-        let (code, mut inline, mut count) = (&self.module.code, [id.into(); 2], 0);
-        let (mut op, traits) = (code[id].op, self.traits(code[id], dialect));
-        if self.settle_update(op, dialect) {
-            self.plans[id].place = Place::Update;
-        } else {
-            op.for_each_inline_operand(|operand| (inline[count], count) = (*operand, count + 1));
+    fn limit_inlining(&mut self, id: InstId, uses: u8, depth: u8) {
+        match uses {
+            0 => self.stand(id, Place::Statement),
+            _ if depth > DEEPEST => self.hold(id.into(), |_, _| true),
+            _ => self.hold(id.into(), Self::is_costly),
         }
-        self.settle_on(id, op.pooled().map_or(&inline[..count], |list| &code[list]), traits)
     }
 
+    /// Makes `id` a statement.
     #[inline(always)]
-    fn settle_on(&mut self, id: InstId, operands: &[Value], traits: Traits) -> Footprint {
-        let Traits { form, demand, own, is_statement } = traits;
-        let (mut footprint, mut depth) = (own, 0);
-        for &operand in operands {
-            if let Some(inner) = self.take(operand, demand) {
-                footprint |= inner.footprint;
-                depth = depth.max(inner.depth + 1);
-            }
-        }
-        own.positions().for_each(|bit| self.latest[bit] = Some(id));
-        if own.intersects(Footprint::WRITES) {
-            self.latest_hazard = Some(id);
-        }
+    fn stand(&mut self, id: InstId, place: Place) {
         let plan = &mut self.plans[id];
-        (plan.form, plan.footprint, plan.depth) = (form, footprint, depth);
-        if is_statement || plan.uses != 1 || depth > DEEPEST {
-            self.place_unusual(id, is_statement);
-        }
-        own
+        (plan.burden, plan.place) = (Burden::default(), place);
+        self.statements[id.index() / 64] |= 1 << (id.index() % 64);
+        self.latest_statement = self.latest_statement.max(Some(id));
     }
 
-    fn place_unusual(&mut self, id: InstId, is_statement: bool) {
-        let op = self.module.code[id].op;
-        match op {
-            Op::ShortCircuit { .. } => return self.outer_fences.push(self.fence.replace(id)),
-            Op::Merge { start, .. } => return self.merge(id, start.expect("it closes something")),
-            Op::Loop { .. } | Op::Continuing { .. } => {
-                (self.back_edge, self.latest_hazard) = (Some(id), Some(id))
-            }
-            Op::BreakUnless { .. } => self.fence = Some(id),
-            _ if op.is_marker() => self.fence = Some(id),
-            _ if !is_statement => return self.limit_inlining(id),
-            _ => {}
-        }
-        self.make_statement(id);
-    }
-
-    fn limit_inlining(&mut self, id: InstId) {
-        let plan = self.plans[id];
-        if plan.uses == 0 {
-            self.make_statement(id);
-        } else if plan.depth > DEEPEST {
-            self.hold(id.into(), |_, _| true);
-        } else if plan.uses > 1 {
-            self.hold(id.into(), Self::is_costly);
-        }
-    }
-
-    /// `&&` or `||` is an expression unless its right side needs a statement. Then it is an `if`.
-    fn merge(&mut self, id: InstId, start: InstId) {
-        let outer_fence = self.outer_fences.pop().flatten();
-        if self.latest_statement > Some(start) {
-            self.fence = Some(id);
-            self.make_statement(start);
-            return self.make_statement(id);
-        }
-        self.fence = outer_fence;
-        let (left, plan) = (self.plans[start], &mut self.plans[id]);
-        plan.footprint |= left.footprint;
-        plan.depth = plan.depth.max(left.depth);
-        self.limit_inlining(id);
-    }
-
-    /// Whether `op` is a store that can be written as `x += y`.
-    #[inline]
-    fn settle_update(&mut self, op: Op, dialect: &impl Dialect) -> bool {
-        let (Op::Store { pointer, .. }, Some((value, load))) = (op, self.update_of(op)) else {
-            return false;
-        };
-        let is_update = self.take(value, Demand::Nothing).is_some()
-            && self.inlined(load).is_some()
-            && self.inlined(value).is_some_and(|binary| has_compound_form(self.module, binary))
-            && dialect.is_assignable(self.module, pointer);
-        if !is_update {
-            self.hold(pointer, Self::is_costly);
-        }
-        is_update
-    }
-
-    /// Moves `operand` to the current instruction if it can go there, and gives its plan if so.
+    /// Moves `operand` to `user` if it can go there, and gives what it brings.
     #[inline(always)]
-    fn take(&mut self, operand: Value, demand: Demand) -> Option<&Plan> {
-        let id = operand.as_inst().filter(|&id| self.place(id) == Place::Inline)?;
-        // Mostly it only reads, and nothing has been written since.
-        let plan = &self.plans[id];
-        let is_free = demand != Demand::Repeatable
-            && plan.form != Form::Initializer
-            && !plan.footprint.intersects(Footprint::OBSERVABLE)
-            && Some(id) >= self.latest_hazard;
-        if !is_free {
-            self.hold_if_needed(id, demand);
-        }
-        Some(&self.plans[id]).filter(|plan| plan.place == Place::Inline)
+    fn take(&mut self, operand: Value, user: InstId, demand: Demand) -> Burden {
+        let plan = &mut self.plans[operand];
+        plan.last_use = Some(user);
+        // Mostly it only reads, and nothing has been written since. One branch finds that out.
+        let is_doubtful = (operand.as_inst() < self.latest_hazard) | (demand == Demand::Repeatable);
+        let doubts = plan.place as u8 & (Place::Initializer as u8 - u8::from(!is_doubtful))
+            | (plan.burden.footprint & Footprint::OBSERVABLE).bits();
+        if doubts == 0 { plan.burden } else { self.take_with_care(operand, user, demand) }
     }
 
-    fn hold_if_needed(&mut self, id: InstId, demand: Demand) {
-        let plan = self.plans[id];
-        let may_be_skipped = demand == Demand::Unobservable || Some(id) < self.fence;
-        let stays = Some(id) < self.back_edge
-            || plan.footprint.conflicts().positions().any(|bit| self.latest[bit] > Some(id))
-            || plan.form == Form::Initializer && demand != Demand::Initializer
-            || may_be_skipped && plan.footprint.intersects(Footprint::OBSERVABLE);
+    #[inline(never)]
+    fn take_with_care(&mut self, operand: Value, user: InstId, demand: Demand) -> Burden {
+        let (id, Plan { burden: Burden { footprint, .. }, place, .. }) =
+            (operand.as_inst(), self.plans[operand]);
+        let may_be_skipped = || {
+            demand == Demand::Unobservable || id < self.fence || may_skip(self.module.code[user])
+        };
+        let stays = id < self.back_edge
+            || footprint.conflicts().positions().any(|bit| self.latest[bit] > id)
+            || place == Place::Initializer && demand != Demand::Initializer
+            || footprint.intersects(Footprint::OBSERVABLE) && may_be_skipped();
         if stays {
-            self.hold(id.into(), |_, _| true);
-            self.plans[id].footprint = Footprint::empty();
+            self.hold(operand, |_, _| true);
+            self.plans[operand].burden.footprint = Footprint::empty();
         } else if demand == Demand::Repeatable {
-            self.hold(id.into(), Self::is_costly);
+            self.hold(operand, Self::is_costly);
         }
+        self.plans[operand].burden
     }
 
     /// Makes a statement of `value`, or of each index of a pointer, if it is `wanted`.
@@ -351,8 +392,11 @@ impl<'a> Schedule<'a> {
                 }
                 _ => unreachable!("lowering leaves no other way to derive a pointer"),
             };
-            if let Some(id) = held.as_inst().filter(|_| wanted(self, held)) {
-                self.make_statement(id);
+            if let Some(id) = held.as_inst()
+                && self.place(id).is_inline()
+                && wanted(self, held)
+            {
+                self.stand(id, Place::Statement);
             }
             let Some(base) = base else { break };
             value = base;
@@ -375,87 +419,16 @@ impl<'a> Schedule<'a> {
         }
         false
     }
-
-    #[inline]
-    fn make_statement(&mut self, id: InstId) {
-        if self.plans[id].place == Place::Inline {
-            self.plans[id].place = Place::Statement;
-        }
-        self.latest_statement = self.latest_statement.max(Some(id));
-    }
-
-    #[inline(always)]
-    fn traits(&self, inst: Inst, dialect: &impl Dialect) -> Traits {
-        let module = self.module;
-        let (mut form, mut own, mut is_statement) = (Form::Expression, Footprint::empty(), false);
-        let mut demand = Demand::Nothing;
-        match inst.op {
-            Op::Load { pointer } => own = Footprint::of_load(module.type_of(pointer)),
-            Op::Store { pointer, .. } => own = Footprint::of_store(module.type_of(pointer)),
-            Op::Discard => own = Footprint::DISCARD,
-            Op::Let { .. } | Op::Var { .. } => (demand, is_statement) = (Demand::Initializer, true),
-            Op::Construct { .. } => {
-                form = dialect.form(module, inst);
-                demand = Demand::of(form);
-            }
-            Op::Intrinsic { overload, .. } => {
-                (form, own) =
-                    (dialect.form(module, inst), Footprint::of_intrinsic(overload.intrinsic()));
-                // `select` may become `?:`, as `&` and `|` below become `&&` and `||`.
-                let selects = overload.intrinsic() == Intrinsic::Select;
-                demand = if selects { Demand::Unobservable } else { Demand::of(form) };
-                is_statement = form == Form::Statement;
-            }
-            Op::Binary { op: BinaryOp::And | BinaryOp::Or, .. } if inst.ty == TypeId::BOOL => {
-                demand = Demand::Unobservable;
-            }
-            // A target may copy the variable before it evaluates the index or the other arguments.
-            Op::Index { .. } => demand = Demand::Unobservable,
-            Op::Call { function, args } => {
-                own = self.functions[function];
-                for space in module.code[args].iter().filter_map(|&arg| module.type_of(arg).space())
-                {
-                    demand = Demand::Unobservable;
-                    if space == AddressSpace::Function {
-                        own |= Footprint::LOCAL;
-                    }
-                }
-            }
-            op => is_statement = op.is_marker(),
-        }
-        Traits { form, demand, own, is_statement }
-    }
 }
 
-impl Traits {
-    const PURE: Self = Self {
-        form: Form::Expression,
-        demand: Demand::Nothing,
-        own: Footprint::empty(),
-        is_statement: false,
-    };
-}
-
-impl Demand {
-    fn of(form: Form) -> Self {
-        match form {
-            Form::Repeating => Self::Repeatable,
-            Form::Initializer => Self::Initializer,
-            Form::Expression | Form::Statement => Self::Nothing,
-        }
-    }
-}
-
-/// Whether nothing is lost with `op` if nothing uses its result.
-#[inline]
-fn is_droppable(op: Op) -> bool {
-    match op {
-        Op::Intrinsic { overload, .. } => !overload.intrinsic().effects().contains(Effects::WRITES),
-        Op::Store { .. }
-        | Op::Call { .. }
-        | Op::BreakUnless { .. }
-        | Op::BreakIf { .. }
-        | Op::Discard => false,
-        op => !op.is_marker() && !op.is_jump(),
+/// Whether a target may skip an operand of `user`, or evaluate it at an odd moment.
+fn may_skip(user: Inst) -> bool {
+    match user.op {
+        // These may become `?:`, `&&` and `||`.
+        Op::Intrinsic { overload, .. } => overload.intrinsic() == Intrinsic::Select,
+        Op::Binary { op: BinaryOp::And | BinaryOp::Or, .. } => user.ty == TypeId::BOOL,
+        // A target may copy the variable before it evaluates the index.
+        Op::Index { .. } => true,
+        _ => false,
     }
 }

@@ -32,20 +32,20 @@ pub enum Spelling {
 
 /// A helper function that has been defined.
 pub(super) struct Helper {
-    key: (&'static str, [TypeId; 2]),
+    key: ([TypeId; 2], &'static str),
     name: Ident,
 }
 
 impl<D: Dialect> Printer<'_, D> {
     /// Appends an operation on `args` that gives a `result`.
-    #[inline]
+    #[inline(never)]
     pub fn spell(&mut self, spelling: Spelling, args: &[Value], result: TypeId) {
         match spelling {
             Spelling::Call(name) => self.put(name).call(args),
             Spelling::Pattern(pattern) => self.expand(pattern, args, result, None),
             Spelling::Helper { name, definition } => {
                 let types = [self.module.type_of(args[0]), result];
-                let name = self.helper(name, types, |p, name| {
+                let name = self.helper(name, types, &|p, name| {
                     p.expand(definition, args, result, Some(name));
                 });
                 self.ident(name).call(args);
@@ -58,14 +58,14 @@ impl<D: Dialect> Printer<'_, D> {
         &mut self,
         wanted: &'static str,
         types: [TypeId; 2],
-        define: impl FnOnce(&mut Self, Ident),
+        define: &dyn Fn(&mut Self, Ident),
     ) -> Ident {
         // The keys are built-in types, so the list stays short.
-        if let Some(helper) = self.helpers.iter().find(|helper| helper.key == (wanted, types)) {
+        if let Some(helper) = self.helpers.iter().find(|helper| helper.key == (types, wanted)) {
             return helper.name;
         }
         let name = self.new_name(wanted, Role::Global);
-        self.helpers.push(Helper { key: (wanted, types), name });
+        self.helpers.push(Helper { key: (types, wanted), name });
         self.declare(|p| {
             define(p, name);
             p.put("\n\n");
@@ -94,13 +94,14 @@ impl<D: Dialect> Printer<'_, D> {
         }
     }
 
+    #[inline(never)]
     fn expand(&mut self, text: &str, args: &[Value], result: TypeId, name: Option<Ident>) {
         let module = self.module;
         let type_at = |index: usize| module.type_of(args[index]);
-        let mut pieces = text.split('$');
-        self.put(pieces.next().unwrap_or_default());
+        let mut pieces = text.as_bytes().split(|&byte| byte == b'$');
+        self.out.extend_from_slice(pieces.next().unwrap_or_default());
         for piece in pieces {
-            match (piece.as_bytes()[0], name) {
+            match (piece[0], name) {
                 (digit @ b'0'..=b'3', _) => {
                     let index = usize::from(digit - b'0');
                     self.argument(args, index, args[index], Precedence::Any);
@@ -115,7 +116,7 @@ impl<D: Dialect> Printer<'_, D> {
                 (b'N', Some(name)) => _ = self.ident(name),
                 _ => unreachable!("`{text}` has an unknown placeholder"),
             }
-            self.put(&piece[1..]);
+            self.out.extend_from_slice(&piece[1..]);
         }
     }
 }

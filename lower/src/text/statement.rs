@@ -1,10 +1,10 @@
 //! Functions and statements. Constructs nest on a stack of frames, not on the call stack.
 
-use xlate_ir::{BinaryOp, Function, FunctionId, InstId, Op, Operands, Span, TypeId, Value};
+use xlate_ir::{BinaryOp, Function, FunctionId, InstId, Name, Op, Operands, Span, TypeId, Value};
 
 use super::loops::OpenLoop;
 use super::schedule::Place;
-use super::{Dialect, Form, Precedence, Printer};
+use super::{Dialect, Precedence, Printer, Role};
 
 /// A construct whose `End` has not been reached.
 #[derive(Clone, Copy)]
@@ -17,34 +17,34 @@ pub(super) enum Frame {
 }
 
 impl<D: Dialect> Printer<'_, D> {
-    pub(super) fn function(&mut self, id: FunctionId, entry_point: Option<usize>) {
+    pub(super) fn function(&mut self, id: FunctionId) {
         let function = self.module.functions[id];
         self.schedule.add(id, &self.dialect);
         self.temporaries = 0;
-        self.line_directive(function.span);
+        if self.lowered.lines.is_some() {
+            self.line_directive(function.span);
+        }
         self.at(function.span).line().namer.open_scope();
-        match entry_point {
-            Some(index) => D::open_entry_point(self, index),
-            None => {
-                D::function_head(self, id);
-                self.open_block();
-            }
+        if id.index() < self.module.entry_points.len() {
+            D::open_entry_point(self, id.index());
+        } else {
+            D::function_head(self, id);
+            self.open_block();
         }
         self.body(function);
         self.close_block().put("\n\n").namer.close_scope();
     }
 
+    #[inline(never)]
     fn body(&mut self, function: Function) {
         let code = &self.module.code;
         let last = code[function.body()].last().map(|inst| inst.op);
         let mut range = function.body().range();
-        if last == Some(Op::Return { value: None }) {
+        if matches!(last, Some(Op::Return { value: None })) {
             range.end -= 1;
         }
-        while let Some(id) = range.next().map(InstId::new) {
-            if self.schedule.is_statement(id) {
-                range.start = self.statement(id).index() + 1;
-            }
+        while let Some(id) = self.schedule.first_statement(range.clone()) {
+            range.start = self.statement(id).index() + 1;
         }
         // Compilers cannot always tell that a loop is never left, and then miss a `return`.
         if function.result != TypeId::VOID
@@ -77,6 +77,13 @@ impl<D: Dialect> Printer<'_, D> {
             Op::Var { .. } if let Some(start) = self.loop_counted_by(id) => {
                 return self.open_loop(start, Some(id));
             }
+            Op::Var { name, init } => _ = self.line().variable(id, name, init).put(";\n"),
+            // The value before it has taken its name.
+            Op::Let { .. } if self.spellings[id].is_some() => {}
+            Op::Let { name, value } => _ = self.line().variable(id, name, Some(value)).put(";\n"),
+            Op::Store { pointer, value } => {
+                _ = self.line().assignment(id, pointer, value).put(";\n")
+            }
             Op::Continuing { .. } => return self.continuing(id),
             Op::End => self.end(id),
             Op::ShortCircuit { op, left, .. } => self.open_branch(id, op, left),
@@ -101,18 +108,17 @@ impl<D: Dialect> Printer<'_, D> {
                 D::discard(self.line());
                 self.put(";\n");
             }
-            Op::Intrinsic { overload, args, .. } if self.schedule.form(id) == Form::Statement => {
+            Op::Intrinsic { overload, args, .. } if self.schedule.place(id) == Place::Lines => {
                 D::statement(self, id, overload, args);
             }
-            // The value before it has taken its name.
-            Op::Let { .. } if self.values[id].is_some() => {}
             _ if self.is_expression_statement(id) => _ = self.line().effect(id).put(";\n"),
-            _ => _ = self.line().declaration(id).put(";\n"),
+            _ => _ = self.line().result(id).put(";\n"),
         }
         id
     }
 
     /// Says that the next line comes from `span`, if the output is mapped to its source.
+    #[cold]
     fn line_directive(&mut self, span: Span) {
         let Some((lines, line)) =
             self.lowered.lines.as_ref().and_then(|it| Some((it, it.of(span)?)))
@@ -137,7 +143,7 @@ impl<D: Dialect> Printer<'_, D> {
         match self.module.code[id].op {
             Op::Store { .. } => true,
             Op::Call { .. } | Op::Intrinsic { .. } => {
-                !self.is_used(id) && self.schedule.form(id) != Form::Statement
+                !self.is_used(id) && self.schedule.place(id) != Place::Lines
             }
             _ => false,
         }
@@ -145,27 +151,32 @@ impl<D: Dialect> Printer<'_, D> {
 
     pub(super) fn effect(&mut self, id: InstId) -> &mut Self {
         match self.module.code[id].op {
-            Op::Store { pointer, value } if self.schedule.place(id) == Place::Update => {
-                self.update(pointer, value);
-            }
-            Op::Store { pointer, value } => D::store(self, pointer, value),
+            Op::Store { pointer, value } => _ = self.assignment(id, pointer, value),
             _ => self.expression(id, Precedence::Any),
         }
         self
     }
 
-    pub(super) fn declaration(&mut self, id: InstId) -> &mut Self {
-        let (inst, name) = (self.module.code[id], self.name_result(id));
-        let ty = inst.ty.pointee();
-        self.declarator(ty, name);
-        match inst.op {
-            Op::Var { init, .. } => self.initializer(ty, init),
-            Op::Let { value, .. } => self.initializer(ty, Some(value)),
-            _ => {
-                self.put(" = ").expression(id, Precedence::Initializer);
-                self
-            }
+    fn assignment(&mut self, id: InstId, pointer: Value, value: Value) -> &mut Self {
+        match self.schedule.place(id) {
+            Place::Update => self.update(pointer, value),
+            _ => D::store(self, pointer, value),
         }
+        self
+    }
+
+    /// Declares the `var` or the `let` `id`.
+    pub(super) fn variable(&mut self, id: InstId, name: Name, init: Option<Value>) -> &mut Self {
+        let (ty, name) = (self.module.code[id].ty.pointee(), self.name(name, Role::Local));
+        self.spellings[id] = Some(name);
+        self.declarator(ty, name).initializer(ty, init)
+    }
+
+    /// Declares a variable that holds the result of `id`.
+    fn result(&mut self, id: InstId) -> &mut Self {
+        let (ty, name) = (self.module.code[id].ty, self.name_result(id));
+        self.declarator(ty, name).put(" = ").expression(id, Precedence::Initializer);
+        self
     }
 
     fn open_if(&mut self, condition: Value, frame: Frame) {
@@ -195,7 +206,7 @@ impl<D: Dialect> Printer<'_, D> {
         let selectors = &self.module.code[selectors];
         let labels = selectors.iter().copied().map(Some).chain(default.then_some(None));
         for (index, label) in labels.enumerate() {
-            self.put(if index == 0 { "" } else { "\n" }).line();
+            self.put_if(index > 0, "\n").line();
             match label {
                 Some(selector) => self.put("case ").value(selector).put(":"),
                 None => self.put("default:"),

@@ -11,6 +11,7 @@ use xlate_ir::{
 
 pub use self::arithmetic::{Term, scalar_of};
 pub use self::range::Range;
+use crate::uses::UseCounts;
 
 /// A few operands.
 pub type Values = SmallVec<[Value; 8]>;
@@ -22,6 +23,7 @@ pub struct Builder {
     pub span: Span,
     /// The current function's `local_invocation_id`, with the size of its workgroup.
     pub local_id: Option<(Value, [u32; 3])>,
+    pub uses: UseCounts,
     first: InstId,
     /// By instruction. Only those of integers are written, and the table grows only for those.
     ranges: Vec<Range>,
@@ -30,7 +32,14 @@ pub struct Builder {
 impl Builder {
     pub fn new(module: Module, capacity: usize) -> Self {
         let (first, ranges) = (module.code.next_id(), Vec::with_capacity(capacity));
-        Self { module, span: Span::NONE, local_id: None, first, ranges }
+        Self {
+            module,
+            span: Span::NONE,
+            local_id: None,
+            uses: UseCounts::with_capacity(capacity),
+            first,
+            ranges,
+        }
     }
 
     /// Starts a function, and gives the handle of its first instruction.
@@ -44,20 +53,19 @@ impl Builder {
         self.first
     }
 
-    #[inline(always)]
+    #[inline(never)]
     pub fn push(&mut self, op: Op, ty: TypeId) -> Value {
-        if Range::is_tracked(ty) { self.push_integer(op, ty) } else { self.append(op, ty) }
+        self.push_known(op, ty)
     }
 
-    fn push_integer(&mut self, mut op: Op, ty: TypeId) -> Value {
-        let range = self.derive(&mut op, Range::of(ty));
-        let value = self.append(op, ty);
-        self.assume(value, range);
-        value
-    }
-
+    /// Like [`push`](Self::push), for the commonest operations. It folds to what that of `op` needs.
     #[inline(always)]
-    fn append(&mut self, op: Op, ty: TypeId) -> Value {
+    pub fn push_known(&mut self, mut op: Op, ty: TypeId) -> Value {
+        if Range::is_tracked(ty) {
+            let range = self.derive(&mut op, Range::of(ty));
+            self.assume(self.module.code.next_id().into(), range);
+        }
+        self.uses.push(&self.module.code, op);
         self.module.code.push(op, ty, self.span).into()
     }
 
@@ -67,6 +75,7 @@ impl Builder {
     }
 
     pub fn marker(&mut self, op: Op) -> Value {
+        self.uses.push(&self.module.code, op);
         self.module.code.push_marker(op, self.span).into()
     }
 
@@ -81,8 +90,7 @@ impl Builder {
 
     /// The name of `stem` followed by `suffix`.
     pub fn suffixed(&mut self, stem: Name, suffix: &str) -> Name {
-        let spelling = [&self.module.names[stem], suffix].concat();
-        self.module.names.add(&spelling)
+        self.module.names.add_suffixed(stem, suffix)
     }
 
     /// `let name = value`
