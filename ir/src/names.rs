@@ -19,7 +19,7 @@ pub struct Names {
 impl Names {
     /// An empty pool with room for about `count` names.
     pub fn with_capacity(count: usize) -> Self {
-        Self { text: String::with_capacity(count * 12), ranges: Arena::with_capacity(count) }
+        Self { text: String::with_capacity(count * 12 + 32), ranges: Arena::with_capacity(count) }
     }
 
     /// Adds `spelling`.
@@ -28,6 +28,19 @@ impl Names {
         let start = self.text.len() as u32;
         self.text.push_str(spelling);
         self.ranges.push(Span::new(start, self.text.len() as u32))
+    }
+
+    /// Adds the first `length` bytes of `text`. Copying a fixed amount and dropping the excess needs no call.
+    #[inline]
+    pub fn add_start(&mut self, text: &str, length: usize) -> Name {
+        const AMPLE: usize = 32;
+        let Some(ample) = text.get(..AMPLE).filter(|_| length <= AMPLE) else {
+            return self.add(&text[..length]);
+        };
+        let start = self.text.len();
+        self.text.push_str(ample);
+        self.text.truncate(start + length);
+        self.ranges.push(Span::new(start as u32, (start + length) as u32))
     }
 
     /// Adds the name that `parts` spell one after another.

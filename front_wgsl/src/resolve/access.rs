@@ -3,17 +3,18 @@
 use xlate_ir::{Count, Diagnostic, Literal, Op, Span, Type, TypeId, Value, eval};
 
 use super::Resolver;
-use super::operand::{Meaning, Operand, Stage};
+use super::operand::{Form, Operand, Stage};
+use super::structure::member_key;
 use crate::Code;
 use crate::report::Result;
 use crate::syntax::symbols::Symbol;
 
 impl Resolver<'_> {
     /// The value behind a reference.
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn load(&mut self, reference: Operand) -> Result<Operand> {
-        let (ty, span) = (reference.ty.pointee(), reference.span);
-        if let Meaning::Swizzle { vector: pointer, pattern } = reference.meaning {
+        let (pointer, ty, span) = (reference.value(), reference.ty().pointee(), reference.span());
+        if let Some(pattern) = reference.pattern() {
             let vector = self.module.code.push(
                 Op::Load { pointer },
                 self.module.type_of(pointer).pointee(),
@@ -22,17 +23,21 @@ impl Resolver<'_> {
             return Ok(self.emit(Op::Swizzle { vector: vector.into(), pattern }, ty, span));
         }
         self.check_accessible(ty, "used as a value", span)?;
-        let pointer = self.lower(reference);
         Ok(self.emit(Op::Load { pointer }, ty, span))
     }
 
     pub(super) fn address_of(&mut self, operand: Operand, span: Span) -> Result<Operand> {
-        let (what, help) = match operand.meaning {
-            Meaning::Reference(pointer) => return Ok(Operand::of_value(pointer, operand.ty, span)),
-            Meaning::Component(_) | Meaning::Swizzle { .. } => {
-                ("part of a vector".into(), "point at the whole vector")
-            }
-            _ => (
+        if operand.is(Form::Reference) {
+            return Ok(Operand::new(Form::Runtime, operand.value(), operand.ty(), span));
+        }
+        self.no_address(operand, span)
+    }
+
+    #[cold]
+    fn no_address(&mut self, operand: Operand, span: Span) -> Result<Operand> {
+        let (what, help) = match operand.is_reference() {
+            true => ("part of a vector".into(), "point at the whole vector"),
+            false => (
                 self.describe(operand),
                 "only a `var` that is not a texture or a sampler has an address",
             ),
@@ -45,20 +50,18 @@ impl Resolver<'_> {
     }
 
     pub(super) fn deref(&mut self, operand: Operand, span: Span) -> Result<Operand> {
-        match operand.meaning {
-            Meaning::Value(pointer) if operand.ty.is_pointer() => {
-                Ok(Operand { meaning: Meaning::Reference(pointer), ty: operand.ty, span })
-            }
-            _ => self.not_a_pointer(operand),
+        if !operand.is_value() || !operand.ty().is_pointer() {
+            return self.not_a_pointer(operand);
         }
+        Ok(Operand::new(Form::Reference, operand.value(), operand.ty(), span))
     }
 
     #[cold]
     fn not_a_pointer(&mut self, operand: Operand) -> Result<Operand> {
-        let message = format!("expected a pointer, found {}", self.spell(operand.ty));
-        let error = Diagnostic::error(Code::TypeMismatch, message).at(operand.span);
+        let message = format!("expected a pointer, found {}", self.spell(operand.ty()));
+        let error = Diagnostic::error(Code::TypeMismatch, message).at(operand.span());
         self.fail(match operand.stage() {
-            Stage::Const if operand.ty.is_numeric() => {
+            Stage::Const if operand.ty().is_numeric() => {
                 error.help("`a ** b` is `pow(a, b)` in WGSL")
             }
             _ => error,
@@ -80,24 +83,21 @@ impl Resolver<'_> {
     }
 
     /// `base.name`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn member(&mut self, base: Operand, name: Symbol, span: Span) -> Result<Operand> {
-        let whole = base.ty.pointee();
+        let whole = base.ty().pointee();
         if whole.is_vector() {
             return self.swizzle(base, name, span);
         }
-        match self
-            .members
-            .get(&(whole, name))
-            .copied()
-            .or_else(|| self.predeclared_member(whole, name))
-        {
+        let found = self.members.get(&member_key(whole, name)).copied();
+        match found.or_else(|| self.predeclared_member(whole, name)) {
             Some((index, ty)) => self.part(base, index, ty, span),
             None => self.unknown_member(whole, name, span),
         }
     }
 
     /// A member of the result of a built-in function, such as `fract`.
+    #[cold]
     fn predeclared_member(&self, whole: TypeId, name: Symbol) -> Option<(u32, TypeId)> {
         let mut members = (0..).zip(self.module.types.members(whole));
         members
@@ -106,7 +106,7 @@ impl Resolver<'_> {
     }
 
     /// The member or the component at `index`, which is of type `ty`.
-    #[inline]
+    #[inline(never)]
     pub(super) fn part(
         &mut self,
         base: Operand,
@@ -128,26 +128,21 @@ impl Resolver<'_> {
         stage: Stage,
         span: Span,
     ) -> Result<Operand> {
-        if !base.ty.is_pointer() {
+        if !base.ty().is_pointer() {
             return self.compute(op, ty, stage, span);
         }
-        let ty = base.ty.with_pointee(ty);
-        let pointer = self.module.code.push(op, ty, span).into();
-        let meaning = if base.ty.pointee().is_vector() {
-            Meaning::Component(pointer)
-        } else {
-            Meaning::Reference(pointer)
-        };
-        Ok(Operand { meaning, ty, span })
+        let ty = base.ty().with_pointee(ty);
+        let form = if base.ty().pointee().is_vector() { Form::Component } else { Form::Reference };
+        Ok(Operand::new(form, self.module.code.push(op, ty, span), ty, span))
     }
 
     #[inline]
     fn swizzle(&mut self, base: Operand, name: Symbol, span: Span) -> Result<Operand> {
-        let (whole, letters) = (base.ty.pointee(), self.text(name).as_bytes());
+        let (whole, letters) = (base.ty().pointee(), self.text(name).as_bytes());
         let Some(mut pattern) = swizzle_pattern(letters, whole.rows()) else {
             return self.unknown_member(whole, name, span);
         };
-        if let Meaning::Swizzle { pattern: inner, .. } = base.meaning {
+        if let Some(inner) = base.pattern() {
             pattern[..letters.len()]
                 .iter_mut()
                 .for_each(|index| *index = inner[usize::from(*index)]);
@@ -157,38 +152,38 @@ impl Resolver<'_> {
             return self.part(base, pattern[0].into(), ty, span);
         }
         let vector = self.lower(base);
-        if base.ty.is_pointer() {
-            return Ok(Operand {
-                meaning: Meaning::Swizzle { vector, pattern },
-                ty: base.ty.with_pointee(ty),
-                span,
-            });
+        if base.ty().is_pointer() {
+            return Ok(Operand::of_swizzle(vector, pattern, base.ty().with_pointee(ty), span));
         }
         self.compute(Op::Swizzle { vector, pattern }, ty, base.stage(), span)
     }
 
     /// `base[index]`.
-    #[inline]
+    #[inline(never)]
     pub(super) fn index(&mut self, base: Operand, index: Operand, span: Span) -> Result<Operand> {
         let mut index = self.integer(index)?;
-        if let Meaning::Swizzle { pattern, .. } = base.meaning {
-            index = self.unswizzle(&pattern[..base.ty.pointee().rows() as usize], index)?;
+        if let Some(pattern) = base.pattern() {
+            index = self.unswizzle(&pattern[..base.ty().pointee().rows() as usize], index)?;
         }
         let base = if index.stage() == Stage::Const { base } else { self.concretize(base)? };
-        let Some(ty) = self.module.types.element(base.ty.pointee()) else {
-            let message = format!("{} cannot be indexed", self.spell(base.ty.pointee()));
-            return self.error(Code::NotIndexable, base.span, message);
+        let Some(ty) = self.module.types.element(base.ty().pointee()) else {
+            let message = format!("{} cannot be indexed", self.spell(base.ty().pointee()));
+            return self.error(Code::NotIndexable, base.span(), message);
         };
         let (stage, whole) = (base.stage().max(index.stage()), self.lower(base));
         let mut op = Op::Index { base: whole, index: self.lower(index) };
         if index.stage() == Stage::Const
-            && let Err(error) =
-                eval::check_operands(&self.module, op, base.ty.with_pointee(ty), Value::as_constant)
+            && let Err(error) = eval::check_operands(
+                &self.module,
+                op,
+                base.ty().with_pointee(ty),
+                Value::as_constant,
+            )
         {
             if !self.excuse(stage) {
-                return self.fail(error.at(index.span));
+                return self.fail(error.at(index.span()));
             }
-            op = Op::Index { base: whole, index: self.module.constants.zero(index.ty).into() };
+            op = Op::Index { base: whole, index: self.module.constants.zero(index.ty()).into() };
         }
         self.access(op, base, ty, stage, span)
     }
@@ -196,14 +191,14 @@ impl Resolver<'_> {
     /// The index into a vector that `index` into its swizzle stands for.
     #[cold]
     fn unswizzle(&mut self, pattern: &[u8], index: Operand) -> Result<Operand> {
-        let component = |&it: &u8| Operand::of_literal(Literal::u32(it.into()), index.span);
+        let component = |&it: &u8| self.add_literal(Literal::u32(it.into()), index.span());
         let mut components: Vec<_> = pattern.iter().map(component).collect();
         let table = self.construct(
             TypeId::U32.with_size(pattern.len() as u32),
             &mut components,
-            index.span,
+            index.span(),
         )?;
-        self.index(table, index, index.span)
+        self.index(table, index, index.span())
     }
 
     #[cold]

@@ -11,6 +11,7 @@ use crate::report::Result;
 use crate::syntax::ast::Name;
 
 impl Resolver<'_> {
+    #[inline(never)]
     pub(super) fn call_intrinsic(
         &mut self,
         intrinsic: Intrinsic,
@@ -27,7 +28,7 @@ impl Resolver<'_> {
             _ => self.forbid_templates(name, templates).map(|()| None)?,
         };
         let types: smallvec::SmallVec<[TypeId; MAX_PARAMS]> =
-            arguments.iter().map(|argument| argument.ty).collect();
+            arguments.iter().map(|argument| argument.ty()).collect();
         let stage = if intrinsic.is_const() { Stage::of(arguments) } else { Stage::Runtime };
         let resolved =
             match intrinsic.resolve(&mut self.module, template, &types, stage == Stage::Const) {
@@ -53,6 +54,7 @@ impl Resolver<'_> {
         self.compute_checked(op, resolved.result, stage, span).map(call_result)
     }
 
+    #[inline(never)]
     pub(super) fn bitcast(
         &mut self,
         templates: &[Operand],
@@ -69,12 +71,12 @@ impl Resolver<'_> {
             Some(source) => self.convert(argument, source)?,
             None => self.concretize(argument)?,
         };
-        if bit_width(ty).is_none() || bit_width(ty) != bit_width(argument.ty) {
+        if bit_width(ty).is_none() || bit_width(ty) != bit_width(argument.ty()) {
             let message =
-                format!("cannot bitcast {} to {}", self.spell(argument.ty), self.spell(ty));
+                format!("cannot bitcast {} to {}", self.spell(argument.ty()), self.spell(ty));
             let help = "both must be numeric scalars or vectors with the same number of bits";
             return self.fail(Diagnostic::error(Code::InvalidBitcast, message).at(span).help(help));
-        } else if argument.ty == ty {
+        } else if argument.ty() == ty {
             return self.copy(argument, span);
         }
         let value = self.lower(argument);
@@ -83,13 +85,13 @@ impl Resolver<'_> {
 
     /// What an abstract `argument` becomes on its way to `ty`, unless that is `i32` or `f32`.
     fn bitcast_source(&mut self, argument: Operand, ty: TypeId) -> Option<TypeId> {
-        let scalar = argument.ty.scalar().filter(|scalar| scalar.is_abstract())?;
+        let scalar = argument.ty().scalar().filter(|scalar| scalar.is_abstract())?;
         let (id, halves) =
-            (self.lower(argument).as_constant()?, argument.ty.with_scalar(Scalar::F16));
+            (self.lower(argument).as_constant()?, argument.ty().with_scalar(Scalar::F16));
         if self.extensions.has(Extension::F16) && bit_width(halves) == bit_width(ty) {
             return Some(halves);
         }
-        let is_unsigned = scalar.is_integer() && argument.ty.with_scalar(Scalar::U32) == ty;
+        let is_unsigned = scalar.is_integer() && argument.ty().with_scalar(Scalar::U32) == ty;
         // Browsers give a negative integer the bits of its `i32`.
         (is_unsigned && self.module.constants.components(id).all(|it| it.as_int() >= 0))
             .then_some(ty)

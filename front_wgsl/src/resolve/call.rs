@@ -1,26 +1,27 @@
 //! Calls: finds what is called, and resolves the calls of declared functions.
 
-use smallvec::SmallVec;
-use xlate_ir::{Diagnostic, FunctionId, Op, Operands, Span, TypeId, Value};
+use xlate_ir::{Diagnostic, FunctionId, Op, Operands, Span, TypeId};
 
-use super::operand::{Meaning, Operand};
+use super::literal::lower;
+use super::operand::{Form, Operand};
 use super::{Entity, Resolver};
 use crate::Code;
 use crate::predeclared::{Generator, Predeclared};
 use crate::report::{Result, counted};
-use crate::syntax::ast::{Expr, Name, NodeKind};
+use crate::syntax::ast::{Expr, NodeKind};
+use crate::syntax::symbols::Symbol;
 
 impl Resolver<'_> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn call(
         &mut self,
-        name: Name,
+        symbol: Symbol,
         templates: &[Operand],
         arguments: &mut [Operand],
         span: Span,
     ) -> Result<Operand> {
-        match (self.decls[name.symbol].map(|decl| &self.entities[decl]), name.symbol.predeclared())
-        {
+        let name = self.ast.name_at(symbol, span);
+        match (self.decls[symbol].map(|decl| &self.entities[decl]), symbol.predeclared()) {
             (Some(&Some(Entity::Function { id, .. })), _) => {
                 self.forbid_templates(name, templates)?;
                 self.call_function(id, arguments, span)
@@ -37,15 +38,15 @@ impl Resolver<'_> {
             (None, Some(Predeclared::Generator(Generator::Array))) if templates.is_empty() => {
                 self.infer_array(arguments, span)
             }
-            _ => match self.global_name(name, templates, name.span)? {
-                Operand { meaning: Meaning::Type, ty, .. } => self.construct(ty, arguments, span),
+            _ => match self.global_name(symbol, templates, name.span)? {
+                named if named.is(Form::Type) => self.construct(named.ty(), arguments, span),
                 other => self.wrong_kind(other, "a function or a type"),
             },
         }
     }
 
     pub(super) fn call_statement(&mut self, call: Expr) -> Result<()> {
-        let span = self.value(call)?.span;
+        let span = self.value(call)?.span();
         let Some(NodeKind::Call { symbol, .. }) = self.ast.nodes[call].last().map(|root| root.kind)
         else {
             return Ok(());
@@ -67,6 +68,7 @@ impl Resolver<'_> {
         Ok(())
     }
 
+    #[inline(never)]
     fn call_function(
         &mut self,
         id: FunctionId,
@@ -85,7 +87,7 @@ impl Resolver<'_> {
         }
         for (argument, parameter) in arguments.iter_mut().zip(function.params()) {
             let ty = self.module.code[parameter].ty;
-            if !self.converts(argument.ty, ty) && !self.buffer_converts(argument.ty, ty) {
+            if !self.converts(argument.ty(), ty) && !self.buffer_converts(argument.ty(), ty) {
                 return self.fail(
                     self.mismatch(*argument, ty)
                         .note(self.module.code.span(parameter), "for this parameter"),
@@ -98,18 +100,15 @@ impl Resolver<'_> {
     }
 
     /// `operands` as a list in the module.
-    #[inline]
+    #[inline(never)]
     pub(super) fn pool(&mut self, operands: &[Operand]) -> Operands {
-        let mut values = SmallVec::<[Value; 8]>::new();
-        for &operand in operands {
-            values.push(self.lower(operand));
-        }
-        self.module.code.pool(values.iter().copied())
+        let (literals, constants) = (&mut self.literals, &mut self.module.constants);
+        self.module.code.pool(operands.iter().map(|&operand| lower(operand, literals, constants)))
     }
 }
 
 /// Tells a call without a result from a value.
 #[inline(always)]
 pub(super) fn call_result(call: Operand) -> Operand {
-    if call.ty == TypeId::VOID { Operand { meaning: Meaning::Nothing, ..call } } else { call }
+    if call.ty() == TypeId::VOID { Operand::NOTHING.at(call.span()) } else { call }
 }

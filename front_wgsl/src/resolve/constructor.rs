@@ -19,13 +19,13 @@ impl Resolver<'_> {
         self.check_constructible(ty, "constructed", span)?;
         match (ty.scalar(), &*arguments) {
             (_, []) => Ok(self.zero(ty, span)),
-            (Some(_), &[only]) if only.ty == ty => self.copy(only, span),
+            (Some(_), &[only]) if only.ty() == ty => self.copy(only, span),
             (Some(scalar), &[only])
-                if only.ty.is_numeric() && only.ty.with_scalar(scalar) == ty =>
+                if only.ty().is_numeric() && only.ty().with_scalar(scalar) == ty =>
             {
-                self.convert(Operand { span, ..only }, ty)
+                self.convert(only.at(span), ty)
             }
-            (Some(_), &[only]) if ty.is_vector() && only.ty.is_scalar() => {
+            (Some(_), &[only]) if ty.is_vector() && only.ty().is_scalar() => {
                 let value = self.coerce(only, ty.component()).map(|only| self.lower(only))?;
                 self.compute(Op::Splat { value }, ty, only.stage(), span)
             }
@@ -35,6 +35,7 @@ impl Resolver<'_> {
     }
 
     /// `vecN(arguments)` or `matCxR(arguments)`, whose scalar type comes from the arguments.
+    #[inline(never)]
     pub(super) fn infer_numeric(
         &mut self,
         columns: u32,
@@ -43,7 +44,7 @@ impl Resolver<'_> {
         span: Span,
     ) -> Result<Operand> {
         let least = if columns > 1 { Scalar::AbstractFloat } else { Scalar::AbstractInt };
-        let scalars = arguments.iter().filter_map(|argument| argument.ty.scalar());
+        let scalars = arguments.iter().filter_map(|argument| argument.ty().scalar());
         let scalar =
             scalars.reduce(|widest, next| widest.common(next).unwrap_or(widest)).unwrap_or(least);
         if columns == 1 {
@@ -61,6 +62,7 @@ impl Resolver<'_> {
     }
 
     /// `array(arguments)`, whose type comes from the arguments.
+    #[inline(never)]
     pub(super) fn infer_array(&mut self, arguments: &mut [Operand], span: Span) -> Result<Operand> {
         let Some(first) = arguments.first() else {
             let error = Diagnostic::error(
@@ -69,8 +71,8 @@ impl Resolver<'_> {
             );
             return self.fail(error.at(span).help("write `array<T, N>()`"));
         };
-        let element = self.widest_type(first.ty, arguments);
-        self.check_part_type(element, "an array element", first.span)?;
+        let element = self.widest_type(first.ty(), arguments);
+        self.check_part_type(element, "an array element", first.span())?;
         let ty = self.array_type(element, Count::Fixed(arguments.len() as u32), span)?;
         self.aggregate_from_parts(ty, arguments, span)
     }
@@ -85,16 +87,17 @@ impl Resolver<'_> {
     ) -> Result<Operand> {
         let fits = if ty.is_matrix() {
             let rows = if parts.len() as u32 == ty.columns() { ty.rows() } else { 1 };
-            parts.iter().all(|part| part.ty.is_scalar_or_vector() && part.ty.rows() == rows)
+            parts.iter().all(|part| part.ty().is_scalar_or_vector() && part.ty().rows() == rows)
         } else {
-            parts.iter().all(|part| part.ty.is_scalar_or_vector())
+            parts.iter().all(|part| part.ty().is_scalar_or_vector())
         };
-        if !fits || parts.iter().map(|part| part.ty.rows()).sum::<u32>() != ty.columns() * ty.rows()
+        if !fits
+            || parts.iter().map(|part| part.ty().rows()).sum::<u32>() != ty.columns() * ty.rows()
         {
             return self.no_constructor(ty, parts, span);
         }
         for part in &mut *parts {
-            *part = self.coerce(*part, part.ty.with_scalar(scalar))?;
+            *part = self.coerce(*part, part.ty().with_scalar(scalar))?;
         }
         self.assemble(ty, parts, span)
     }
@@ -144,19 +147,22 @@ impl Resolver<'_> {
     #[cold]
     fn no_constructor(&mut self, ty: TypeId, parts: &[Operand], span: Span) -> Result<Operand> {
         const LISTED: usize = 16;
-        let given: Vec<_> =
-            parts.iter().take(LISTED).map(|part| self.module.spell(part.ty).to_string()).collect();
+        let given: Vec<_> = parts
+            .iter()
+            .take(LISTED)
+            .map(|part| self.module.spell(part.ty()).to_string())
+            .collect();
         let more = if parts.len() > LISTED { ", ..." } else { "" };
         let (columns, rows) = (ty.columns(), ty.rows());
         let help = match (columns, rows, parts) {
             (1, 1, _) => "it takes one scalar".into(),
-            (1, _, [only]) if only.ty.is_vector() && only.ty.rows() > rows => {
+            (1, _, [only]) if only.ty().is_vector() && only.ty().rows() > rows => {
                 format!("drop components with `.{}`", &"xyz"[..rows as usize])
             }
-            (2.., _, [only]) if only.ty.is_scalar() => {
+            (2.., _, [only]) if only.ty().is_scalar() => {
                 "one scalar does not make a diagonal matrix in WGSL: give every column".into()
             }
-            (2.., _, [only]) if only.ty.is_matrix() => {
+            (2.., _, [only]) if only.ty().is_matrix() => {
                 let part = &"xyzw"[..rows as usize];
                 format!("a matrix does not change shape: give each column, as in `m[0].{part}`")
             }

@@ -1,9 +1,9 @@
 //! Conversions: the automatic ones from abstract types (WGSL §6.1.2), and those asked for.
 
-use xlate_ir::{Count, Diagnostic, Holds, Op, ResultStruct, Scalar, Span, Type, TypeId, eval};
+use xlate_ir::{Count, Diagnostic, Holds, Op, ResultStruct, Scalar, Span, Type, TypeId};
 
 use super::Resolver;
-use super::operand::{Operand, Stage};
+use super::operand::{Form, Operand, Stage};
 use crate::Code;
 use crate::report::Result;
 
@@ -11,11 +11,11 @@ impl Resolver<'_> {
     /// `operand` as `ty`, if that needs at most an automatic conversion.
     #[inline(always)]
     pub(super) fn coerce(&mut self, operand: Operand, ty: TypeId) -> Result<Operand> {
-        if operand.ty == ty { Ok(operand) } else { self.coerce_other(operand, ty) }
+        if operand.ty() == ty { Ok(operand) } else { self.coerce_other(operand, ty) }
     }
 
     fn coerce_other(&mut self, operand: Operand, ty: TypeId) -> Result<Operand> {
-        if self.converts(operand.ty, ty) {
+        if self.converts(operand.ty(), ty) {
             self.change_type(operand, ty)
         } else {
             self.fail(self.mismatch(operand, ty))
@@ -28,7 +28,7 @@ impl Resolver<'_> {
         if operand.stage() != Stage::Const {
             return Ok(operand);
         }
-        let ty = self.concrete_type(operand.ty);
+        let ty = self.concrete_type(operand.ty());
         self.convert(operand, ty)
     }
 
@@ -90,25 +90,31 @@ impl Resolver<'_> {
     /// `operand` as `ty`, which has the same shape.
     #[inline(always)]
     pub(super) fn convert(&mut self, operand: Operand, ty: TypeId) -> Result<Operand> {
-        if operand.ty == ty { Ok(operand) } else { self.change_type(operand, ty) }
+        if operand.ty() == ty { Ok(operand) } else { self.change_type(operand, ty) }
     }
 
     /// The expression at `span` that gives `operand` unchanged. An override's copy is not that override,
     /// so arrays of the two lengths are of different types.
     pub(super) fn copy(&mut self, operand: Operand, span: Span) -> Result<Operand> {
-        let operand = Operand { span, ..operand };
+        let operand = operand.at(span);
         match operand.stage() {
-            Stage::Override => self.change_type(operand, operand.ty),
+            Stage::Override => self.change_type(operand, operand.ty()),
             _ => Ok(operand),
         }
     }
 
+    #[inline(never)]
     fn change_type(&mut self, operand: Operand, ty: TypeId) -> Result<Operand> {
-        if let (Some(literal), Some(scalar)) = (operand.literal(), ty.scalar()) {
-            return self.folded_scalar(eval::convert(literal, scalar), ty, operand.span);
+        match (operand.handle(Form::Literal), ty.scalar()) {
+            (Some(id), Some(scalar)) => self.convert_literal(id, scalar, operand.span()),
+            _ => self.convert_value(operand, ty),
         }
+    }
+
+    #[inline(never)]
+    fn convert_value(&mut self, operand: Operand, ty: TypeId) -> Result<Operand> {
         let value = self.lower(operand);
-        let converted = self.compute(Op::Convert { value }, ty, operand.stage(), operand.span)?;
+        let converted = self.compute(Op::Convert { value }, ty, operand.stage(), operand.span())?;
         if !ty.is_vector()
             && let Some(name) = value.as_constant().and_then(|id| self.abstract_names.remove(&id))
             && let Some(id) = self.lower(converted).as_constant()
@@ -120,16 +126,15 @@ impl Resolver<'_> {
 
     /// The type among those of `operands` that all the others convert to, if there is one.
     pub(super) fn widest_type(&self, first: TypeId, operands: &[Operand]) -> TypeId {
-        operands.iter().fold(
-            first,
-            |widest, next| if self.converts(widest, next.ty) { next.ty } else { widest },
-        )
+        operands.iter().fold(first, |widest, next| {
+            if self.converts(widest, next.ty()) { next.ty() } else { widest }
+        })
     }
 
     /// The concrete integer type that `operands` decide on together.
     pub(super) fn common_integer_type(&mut self, operands: &[Operand]) -> Result<TypeId> {
-        match operands.iter().find(|operand| operand.ty != TypeId::of(Scalar::AbstractInt)) {
-            Some(&first) => self.integer(first).map(|first| first.ty),
+        match operands.iter().find(|operand| operand.ty() != TypeId::of(Scalar::AbstractInt)) {
+            Some(&first) => self.integer(first).map(|first| first.ty()),
             None => Ok(TypeId::I32),
         }
     }
@@ -137,7 +142,7 @@ impl Resolver<'_> {
     /// `operand` as an `i32` or a `u32`.
     #[inline(always)]
     pub(super) fn integer(&mut self, operand: Operand) -> Result<Operand> {
-        match operand.ty {
+        match operand.ty() {
             TypeId::I32 | TypeId::U32 => Ok(operand),
             ty if ty == TypeId::of(Scalar::AbstractInt) => self.change_type(operand, TypeId::I32),
             _ => self.not_an_integer(operand),
@@ -146,7 +151,8 @@ impl Resolver<'_> {
 
     /// The value of `what`, which must be a constant `i32` or `u32`.
     pub(super) fn constant_integer(&mut self, operand: Operand, what: &str) -> Result<i64> {
-        match self.integer(operand)?.literal() {
+        let integer = self.integer(operand)?;
+        match self.literal(integer) {
             Some(literal) => Ok(literal.as_int()),
             _ => self.fail(self.too_late(operand, Stage::Const, what)),
         }
@@ -154,16 +160,16 @@ impl Resolver<'_> {
 
     #[cold]
     fn not_an_integer(&mut self, found: Operand) -> Result<Operand> {
-        let message = format!("expected `i32` or `u32`, found {}", self.spell(found.ty));
-        self.error(Code::TypeMismatch, found.span, message)
+        let message = format!("expected `i32` or `u32`, found {}", self.spell(found.ty()));
+        self.error(Code::TypeMismatch, found.span(), message)
     }
 
     /// The error for `found` where a `wanted` is needed.
     #[cold]
     pub(super) fn mismatch(&self, found: Operand, wanted: TypeId) -> Diagnostic {
-        let message = format!("expected {}, found {}", self.spell(wanted), self.spell(found.ty));
-        let error = Diagnostic::error(Code::TypeMismatch, message).at(found.span);
-        let (ty, spelt) = (found.ty, self.module.spell(wanted));
+        let message = format!("expected {}, found {}", self.spell(wanted), self.spell(found.ty()));
+        let error = Diagnostic::error(Code::TypeMismatch, message).at(found.span());
+        let (ty, spelt) = (found.ty(), self.module.spell(wanted));
         match wanted.scalar() {
             _ if wanted.is_pointer() && wanted.pointee() == ty => {
                 error.help("take a variable's address with `&`")

@@ -5,29 +5,14 @@ use xlate_ir::eval::{self, Evaluator};
 use xlate_ir::{ConstId, Diagnostic, Literal, Op, OverrideExpr, Span, TypeId, Value};
 
 use super::Resolver;
-use super::operand::{Meaning, Operand, Stage};
+use super::operand::{Form, Operand, Stage};
 use crate::Code;
 use crate::report::Result;
 
 impl Resolver<'_> {
-    /// `operand` as the operand of an instruction. A reference gives its pointer.
     #[inline(always)]
     pub(super) fn lower(&mut self, operand: Operand) -> Value {
-        match operand.meaning {
-            _ if let Some(literal) = operand.literal() => self.intern(literal).into(),
-            Meaning::Value(value)
-            | Meaning::Reference(value)
-            | Meaning::Component(value)
-            | Meaning::Swizzle { vector: value, .. } => value,
-            _ => {
-                unreachable!("only `Role::Any` lets these through")
-            }
-        }
-    }
-
-    #[inline(never)]
-    fn intern(&mut self, literal: Literal) -> ConstId {
-        self.module.constants.scalar(literal)
+        super::literal::lower(operand, &mut self.literals, &mut self.module.constants)
     }
 
     /// Adds an instruction without a result.
@@ -39,17 +24,7 @@ impl Resolver<'_> {
     /// Adds an instruction.
     #[inline(always)]
     pub(super) fn emit(&mut self, op: Op, ty: TypeId, span: Span) -> Operand {
-        Operand::of_value(self.module.code.push(op, ty, span).into(), ty, span)
-    }
-
-    /// Adds an instruction whose pointer stands for a reference.
-    #[inline(always)]
-    pub(super) fn emit_reference(&mut self, op: Op, ty: TypeId, span: Span) -> Operand {
-        Operand {
-            meaning: Meaning::Reference(self.module.code.push(op, ty, span).into()),
-            ty,
-            span,
-        }
+        Operand::new(Form::Runtime, self.module.code.push(op, ty, span), ty, span)
     }
 
     /// The result of `op`, whose latest operand is of `stage`.
@@ -85,14 +60,13 @@ impl Resolver<'_> {
         self.compute(op, ty, stage, span)
     }
 
+    #[cold]
     fn defer(&mut self, op: Op, ty: TypeId, span: Span) -> Operand {
-        Operand::of_value(
-            self.module.override_exprs.push(OverrideExpr { op, ty, span }).into(),
-            ty,
-            span,
-        )
+        let expr = self.module.override_exprs.push(OverrideExpr { op, ty, span });
+        Operand::new(Form::Override, expr, ty, span)
     }
 
+    #[inline(never)]
     fn fold(&mut self, op: Op, ty: TypeId, span: Span) -> Result<Operand> {
         let mut operands = SmallVec::<[ConstId; 8]>::new();
         self.module.code.for_each_operand(op, |value| operands.extend(value.as_constant()));
@@ -128,16 +102,16 @@ impl Resolver<'_> {
         span: Span,
     ) -> Result<Operand> {
         match result {
-            Ok(literal) => Ok(Operand::of_literal(literal, span)),
+            Ok(literal) => Ok(self.add_literal(literal, span)),
             Err(error) => self.evaluation_failed(error, ty, Stage::Const, span),
         }
     }
 
     #[inline]
-    pub(super) fn constant_operand(&self, id: ConstId, ty: TypeId, span: Span) -> Operand {
+    pub(super) fn constant_operand(&mut self, id: ConstId, ty: TypeId, span: Span) -> Operand {
         match self.module.constants.literal(id) {
-            Some(literal) => Operand::of_literal(literal, span),
-            None => Operand::of_value(id.into(), ty, span),
+            Some(literal) => self.add_literal(literal, span),
+            None => Operand::new(Form::Constant, id, ty, span),
         }
     }
 
@@ -184,7 +158,7 @@ impl Resolver<'_> {
             _ => "this is known only when the shader runs",
         };
         let error = Diagnostic::error(Code::NotConstant, format!("{what} must be {wanted}"))
-            .label(operand.span, known);
+            .label(operand.span(), known);
         error.help(format!("use only literals, {names} and constant built-in functions"))
     }
 }

@@ -86,7 +86,9 @@ impl Resolver<'_> {
     #[inline]
     pub(super) fn condition(&mut self, expr: Expr) -> Value {
         let condition = self.value(expr).and_then(|value| self.coerce(value, TypeId::BOOL));
-        self.lower(condition.unwrap_or(Operand::of_literal(Literal::bool(true), Span::NONE)))
+        let condition =
+            condition.unwrap_or_else(|_| self.add_literal(Literal::bool(true), Span::NONE));
+        self.lower(condition)
     }
 
     pub(super) fn if_statement(&mut self, clauses: Run<ClauseId>, span: Span) -> Behavior {
@@ -151,7 +153,7 @@ impl Resolver<'_> {
         }
         let ty = self.common_integer_type(&values)?;
         let selector = self.coerce(values[0], ty).map(|selector| self.lower(selector))?;
-        self.mark(Op::Switch { selector, next: None }, values[0].span);
+        self.mark(Op::Switch { selector, next: None }, values[0].span());
         let (mut seen, mut start) = (HashMap::with_capacity(values.len()), 1);
         let clause = |end| {
             let cases = values[std::mem::replace(&mut start, end)..end].iter();
@@ -171,10 +173,10 @@ impl Resolver<'_> {
     ) -> Result<Value> {
         let case = self.coerce(case, ty)?;
         let value = self.constant_integer(case, "a case value")?;
-        if let Some(first) = seen.insert(value, case.span) {
+        if let Some(first) = seen.insert(value, case.span()) {
             let error =
                 Diagnostic::error(Code::DuplicateCase, format!("the case {value} appears twice"));
-            return self.fail(error.at(case.span).note(first, "first given here"));
+            return self.fail(error.at(case.span()).note(first, "first given here"));
         }
         Ok(self.lower(case))
     }
@@ -326,7 +328,7 @@ impl Resolver<'_> {
             (TypeId::VOID, None) => return Ok(None),
             (TypeId::VOID, Some(value)) => {
                 Diagnostic::error(Code::TypeMismatch, "this function returns nothing")
-                    .at(value.span)
+                    .at(value.span())
                     .help("state its result after the parameters: `-> T`")
             }
             (ty, Some(value)) => {

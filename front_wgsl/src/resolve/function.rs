@@ -46,7 +46,7 @@ impl Resolver<'_> {
         let (first, mut signature) = (self.module.code.next_id(), Ok(()));
         for (field, local) in parameters.iter().zip(function.locals) {
             let parameter = self.parameter(field);
-            self.locals[local] = parameter.ok();
+            self.slots[self.ast.slot(local)] = parameter.ok();
             signature = signature.and(parameter.map(drop));
         }
         let result = self.result_type(function);
@@ -167,7 +167,8 @@ impl Resolver<'_> {
         };
         let arguments = self.values(attribute.values)?;
         let ty = self.common_integer_type(&arguments)?;
-        let mut sizes = [self.lower(Operand::one(ty, attribute.span)); 3];
+        let one = self.one(ty, attribute.span);
+        let mut sizes = [self.lower(one); 3];
         for (size, &argument) in sizes.iter_mut().zip(&arguments) {
             let argument = self.coerce(argument, ty)?;
             *size = self.pipeline_size(attribute, argument, "at least 1", |size| size > 0)?;
@@ -192,7 +193,7 @@ impl Resolver<'_> {
         is_valid: fn(i64) -> bool,
     ) -> Result<Value> {
         self.check_stage(size, operand::Stage::Override, "the argument of this attribute")?;
-        match size.literal() {
+        match self.literal(size) {
             Some(literal) if !is_valid(literal.as_int()) => self.bad_argument(attribute, wanted),
             _ => Ok(self.lower(size)),
         }

@@ -17,6 +17,7 @@ mod emit;
 mod expression;
 mod flow;
 mod function;
+mod literal;
 mod names;
 mod native;
 mod operand;
@@ -29,27 +30,23 @@ mod variable;
 
 use hashbrown::{HashMap, HashSet};
 use xlate_ir::{
-    Arena, ConstId, Constants, Diagnostic, FunctionId, Module, Names, Run, Span, TypeId,
+    Arena, ConstId, Constants, Diagnostic, FunctionId, Module, Names, Run, Span, TypeId, Types,
 };
 
 use self::directive::{Extensions, Filters};
 use self::flow::Flow;
+use self::literal::LiteralId;
 use self::operand::Operand;
 use self::operator::Guard;
 use self::structure::MemberIndex;
 use crate::report::{Reported, Reporter, Result};
-use crate::syntax::ast::{Ast, Decl, DeclId, DeclKind, LocalId, Name};
+use crate::syntax::ast::{Ast, Decl, DeclId, DeclKind, LocalId, Name, Slot};
 use crate::syntax::symbols::Symbol;
 use crate::{Code, Options};
 
 /// Builds the module of `ast`. It means nothing if `reporter` has an error afterwards.
 pub(crate) fn resolve(ast: &Ast<'_>, options: Options, reporter: &mut Reporter) -> Module {
-    let module = Module {
-        names: Names::with_capacity(ast.decls.len() + ast.fields.len() + ast.locals.len()),
-        constants: Constants::with_capacity(ast.literals.len().min(ast.literals.len() / 8 + 24)),
-        code: xlate_ir::Code::with_capacity(ast.nodes.len() + ast.stmts.len()),
-        ..Module::default()
-    };
+    let module = empty_module(ast);
     let mut resolver = Resolver {
         ast,
         reporter,
@@ -60,7 +57,8 @@ pub(crate) fn resolve(ast: &Ast<'_>, options: Options, reporter: &mut Reporter) 
         decls: Arena::filled(ast.symbols.len(), None),
         redeclared: HashSet::new(),
         entities: Arena::filled(ast.decls.len(), None),
-        locals: Arena::filled(ast.locals.len(), None),
+        slots: Arena::filled(ast.symbols.len() + ast.locals.len(), None),
+        literals: Arena::with_capacity(ast.symbols.user_count() * 2 / 3 + 4),
         members: MemberIndex::with_capacity(ast.fields.len()),
         override_ids: HashMap::new(),
         wide_atomics: HashSet::new(),
@@ -73,14 +71,44 @@ pub(crate) fn resolve(ast: &Ast<'_>, options: Options, reporter: &mut Reporter) 
         bypassed: Vec::new(),
     };
     resolver.directives();
-    for decl in resolver.dependency_order() {
+    resolver.bind_names();
+    let order = if ast.looks_ahead { resolver.dependency_order() } else { Vec::new() };
+    for (position, listed) in ast.decls.handles().into_iter().enumerate() {
         if resolver.reporter.is_full() {
             break;
         }
-        let entity = resolver.declaration(&ast.decls[decl]).ok();
-        resolver.entities[decl] = entity.filter(|_| !resolver.redeclared.contains(&decl));
+        let id = order.get(position).copied().unwrap_or(listed);
+        let decl = &ast.decls[id];
+        let entity = resolver.declaration(decl).ok().filter(|_| !resolver.redeclared.contains(&id));
+        resolver.entities[id] = entity;
+        if let (Some(name), Some(Entity::Operand(operand))) = (decl.name, entity)
+            && resolver.decls[name.symbol] == Some(id)
+        {
+            resolver.slots[name.symbol.into()] = Some(operand);
+        }
     }
     resolver.module
+}
+
+/// A module with room for what `ast` declares.
+fn empty_module(ast: &Ast<'_>) -> Module {
+    let (mut globals, mut functions, mut structs, mut members) = (0, 0, 0, 0);
+    for decl in ast.decls.as_slice() {
+        globals += usize::from(matches!(decl.kind, DeclKind::Var(_)));
+        functions += usize::from(matches!(decl.kind, DeclKind::Function(_)));
+        if let DeclKind::Struct(fields) = decl.kind {
+            (structs, members) = (structs + 1, members + fields.len());
+        }
+    }
+    Module {
+        names: Names::with_capacity(ast.decls.len() + ast.fields.len() + ast.locals.len()),
+        types: Types::with_capacity(structs, members),
+        constants: Constants::with_capacity(ast.symbols.user_count() / 3 + 4),
+        globals: Arena::with_capacity(globals),
+        functions: Arena::with_capacity(functions),
+        code: xlate_ir::Code::with_capacity(ast.nodes.len() + ast.stmts.len()),
+        ..Module::default()
+    }
 }
 
 /// What a module-scope name stands for.
@@ -105,7 +133,9 @@ struct Resolver<'a> {
     redeclared: HashSet<DeclId>,
     /// What each declaration came to, unless it has an error.
     entities: Arena<DeclId, Option<Entity>>,
-    locals: Arena<LocalId, Option<Operand>>,
+    /// What each local stands for unless it has an error, and each symbol once it has been used.
+    slots: Arena<Slot, Option<Operand>>,
+    literals: Arena<LiteralId, literal::Entry>,
     members: MemberIndex,
     /// Where each `@id` was given.
     override_ids: HashMap<u16, Span>,
@@ -157,9 +187,10 @@ impl<'a> Resolver<'a> {
     }
 
     /// Copies `name` into the module.
-    #[inline]
+    #[inline(never)]
     fn add_name(&mut self, name: Name) -> xlate_ir::Name {
-        self.module.names.add(self.text(name.symbol))
+        let span = name.span.range();
+        self.module.names.add_start(&self.ast.source[span.start..], span.len())
     }
 
     /// `ty` in backticks.

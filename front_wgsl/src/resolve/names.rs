@@ -4,49 +4,76 @@ use xlate_ir::{Diagnostic, Scalar, Span, Texture, Type, TypeId};
 
 use super::directive::Extension;
 use super::native;
-use super::operand::{Meaning, Operand};
+use super::operand::{Form, Operand};
 use super::{Entity, Resolver};
-use crate::predeclared::{self, Predeclared};
+use crate::predeclared::{self, Enumerant, Generator, Predeclared};
 use crate::report::{Reported, Result};
-use crate::syntax::ast::{DeclId, LocalId, Name};
+use crate::syntax::ast::{DeclId, Name, Owner, Slot};
+use crate::syntax::symbols::Symbol;
 use crate::{Code, habits};
 
 /// The declared names that a misspelt one is compared with, so that a huge file is refused quickly.
 const MOST_CANDIDATES: usize = 2000;
 
 impl Resolver<'_> {
+    /// A literal, or a name without template arguments.
     #[inline(always)]
-    pub(super) fn local_name(&mut self, local: LocalId, span: Span) -> Result<Operand> {
-        if !self.bypassed.is_empty() {
-            self.check_not_bypassed(self.ast.locals[local].name.span, span)?;
+    pub(super) fn leaf(&mut self, slot: Slot, span: Span) -> Result<Operand> {
+        match self.slots[slot] {
+            Some(operand) if self.bypassed.is_empty() => Ok(operand.at(span)),
+            _ => self.any_leaf(slot, span),
         }
-        self.locals[local].map(|operand| Operand { span, ..operand }).ok_or(Reported)
+    }
+
+    #[inline(never)]
+    fn any_leaf(&mut self, slot: Slot, span: Span) -> Result<Operand> {
+        let operand = match (self.ast.owner(slot), self.slots[slot]) {
+            (Owner::Local(local), operand) => {
+                self.check_not_bypassed(self.ast.locals[local].name.span, span)?;
+                operand.ok_or(Reported)?
+            }
+            (_, Some(operand)) => operand,
+            (Owner::Symbol(symbol), None) => match self.ast.symbols.literal(symbol) {
+                Some(literal) => {
+                    if literal.scalar() == Scalar::F16 {
+                        self.require(Extension::F16, "f16", span)?;
+                    }
+                    self.add_literal(literal, span)
+                }
+                None => self.any_global_name(symbol, &[], span)?,
+            },
+        };
+        Ok(self.slots[slot].insert(operand).at(span))
     }
 
     /// A module-scope or predeclared name that is not being called as a function.
     #[inline(always)]
     pub(super) fn global_name(
         &mut self,
-        name: Name,
+        symbol: Symbol,
         templates: &[Operand],
         span: Span,
     ) -> Result<Operand> {
-        match (self.decls[name.symbol].map(|decl| &self.entities[decl]), templates) {
-            (Some(&Some(Entity::Operand(operand))), []) => Ok(Operand { span, ..operand }),
-            _ => self.any_global_name(name, templates, span),
+        match (templates, self.decls[symbol], symbol.predeclared()) {
+            ([], ..) => self.leaf(symbol.into(), span),
+            (&[scalar], None, Some(Predeclared::Generator(Generator::Shape(columns, rows)))) => {
+                self.shape(columns, rows, scalar).map(|ty| Operand::of_type(ty, span))
+            }
+            _ => self.any_global_name(symbol, templates, span),
         }
     }
 
     #[inline(never)]
     fn any_global_name(
         &mut self,
-        name: Name,
+        symbol: Symbol,
         templates: &[Operand],
         span: Span,
     ) -> Result<Operand> {
-        let operand = match (self.decls[name.symbol], name.symbol.predeclared()) {
+        let name = self.ast.name_at(symbol, span);
+        let operand = match (self.decls[symbol], symbol.predeclared()) {
             (Some(decl), _) => match self.entities[decl].ok_or(Reported)? {
-                Entity::Operand(operand) => Operand { span, ..operand },
+                Entity::Operand(operand) => operand.at(span),
                 Entity::Function { .. } => return self.uncalled_function(name),
             },
             (None, Some(Predeclared::Generator(generator))) => {
@@ -73,17 +100,20 @@ impl Resolver<'_> {
             Predeclared::ComparisonSampler => Type::ComparisonSampler,
             Predeclared::Texture(dimension, kind) => Type::Texture(Texture { dimension, kind }),
             Predeclared::Enumerant(_) => {
-                return Ok(Operand {
-                    meaning: Meaning::Enumerant(name.symbol),
-                    ty: TypeId::VOID,
-                    span: name.span,
-                });
+                return Ok(Operand::indexed(Form::Enumerant, name.symbol, TypeId::VOID, name.span));
             }
             Predeclared::Intrinsic(_) | Predeclared::Bitcast | Predeclared::Generator(_) => {
                 return self.uncalled_function(name);
             }
         };
         Ok(Operand::of_type(self.module.types.intern(ty), name.span))
+    }
+
+    pub(super) fn enumerant(&self, operand: Operand) -> Option<Enumerant> {
+        match operand.handle::<Symbol>(Form::Enumerant)?.predeclared()? {
+            Predeclared::Enumerant(enumerant) => Some(enumerant),
+            _ => None,
+        }
     }
 
     #[inline(always)]
@@ -150,14 +180,13 @@ impl Resolver<'_> {
 
     /// `operand` in words.
     pub(super) fn describe(&self, operand: Operand) -> String {
-        match operand.meaning {
-            Meaning::Type => format!("the type {}", self.spell(operand.ty)),
-            Meaning::Enumerant(name) => format!("the enumerant `{}`", self.text(name)),
-            Meaning::Nothing => "a call that returns nothing".into(),
-            Meaning::Literal(..) | Meaning::Value(_) => {
-                format!("a value of type {}", self.spell(operand.ty))
-            }
-            _ => format!("a variable of type {}", self.spell(operand.ty.pointee())),
+        let ty = operand.ty();
+        match operand.handle(Form::Enumerant) {
+            Some(name) => format!("the enumerant `{}`", self.text(name)),
+            None if operand.is(Form::Type) => format!("the type {}", self.spell(ty)),
+            None if operand.is(Form::Nothing) => "a call that returns nothing".into(),
+            None if operand.is_value() => format!("a value of type {}", self.spell(ty)),
+            None => format!("a variable of type {}", self.spell(ty.pointee())),
         }
     }
 
@@ -167,7 +196,7 @@ impl Resolver<'_> {
             Code::WrongKindOfName,
             format!("expected {wanted}, found {}", self.describe(found)),
         )
-        .at(found.span)
+        .at(found.span())
     }
 
     #[cold]

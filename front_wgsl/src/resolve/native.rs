@@ -74,12 +74,12 @@ impl Resolver<'_> {
         };
         if !is_resource {
             let help = "use a sampler, a texture that is not external, or the structure of a storage buffer";
-            return self.invalid_type(ty, element.span, "the element of a binding array", help);
+            return self.invalid_type(ty, element.span(), "the element of a binding array", help);
         }
         match (self.count(count, "an element count")?, count) {
             (Count::Override(_), Some(count)) => self.error(
                 Code::InvalidCount,
-                count.span,
+                count.span(),
                 "an override cannot size a binding array",
             ),
             (count, _) => Ok(Type::BindingArray(ty, count)),

@@ -1,41 +1,46 @@
 //! What an expression comes to.
 
-use xlate_ir::{Literal, Scalar, Span, TypeId, Value, ValueKind};
+use std::num::NonZeroU64;
 
-use crate::predeclared::{Enumerant, Predeclared};
-use crate::syntax::symbols::Symbol;
+use xlate_ir::{Handle, Span, TypeId, Value};
 
-/// A resolved expression.
-#[derive(Clone, Copy, Debug)]
+/// A resolved expression: its form, its type, its place, and a number whose meaning the form gives.
+///
+/// It is packed into two words, because only a pair is passed and returned in registers. Through
+/// memory, each copy would wait for the narrower stores that made it.
+#[derive(Clone, Copy)]
 pub(super) struct Operand {
-    pub meaning: Meaning,
-    /// Its type: a pointer type for a reference, and the type itself for [`Meaning::Type`].
-    pub ty: TypeId,
-    pub span: Span,
+    /// The type in the high half and the number in the low.
+    content: u64,
+    /// From the lowest bit: the form, then the start and the end of the span.
+    place: NonZeroU64,
 }
 
-/// Every field is whole 32-bit words. With bytes among them, each copy of an operand would wait
-/// for narrower stores to finish.
-#[derive(Clone, Copy, Debug)]
-#[repr(u32)]
-pub(super) enum Meaning {
-    /// The two halves of a constant scalar. It enters the module only if an instruction needs it.
-    Literal(u32, u32),
+const FORM_BITS: u32 = 10;
+const OFFSET_BITS: u32 = (u64::BITS - FORM_BITS) / 2;
+const _: () = assert!(crate::limits::SOURCE_BYTES < 1 << OFFSET_BITS);
+
+/// What an [`Operand`] is. The values come first, by [`Stage`], and the references last.
+#[derive(Clone, Copy)]
+pub(super) enum Form {
+    /// A constant scalar, by its place among the resolver's literals.
+    Literal = 1,
+    /// Any other constant.
+    Constant,
+    Override,
     /// Any other value, pointers included.
-    Value(Value),
-    /// The memory behind this pointer.
-    Reference(Value),
-    /// The same for a component of a vector, which has no address in WGSL.
-    Component(Value),
-    /// Several components of the vector behind a pointer.
-    Swizzle {
-        vector: Value,
-        pattern: [u8; 4],
-    },
+    Runtime,
     Type,
-    Enumerant(Symbol),
+    /// By its symbol.
+    Enumerant,
     /// What a function without a result gives.
     Nothing,
+    /// The memory behind a pointer.
+    Reference,
+    /// The same for a component of a vector, which has no address in WGSL.
+    Component,
+    /// Several components of the vector behind a pointer. The low byte has two bits for each.
+    Swizzle = 1 << 8,
 }
 
 /// When a value becomes known.
@@ -48,85 +53,116 @@ pub(super) enum Stage {
 
 impl Stage {
     /// The stage of an operation on `operands`.
-    #[inline]
+    #[inline(always)]
     pub fn of(operands: &[Operand]) -> Self {
-        operands.iter().fold(Self::Const, |stage, operand| stage.max(operand.stage()))
+        Self::of_form(operands.iter().fold(0, |latest, operand| latest.max(operand.form())))
+    }
+
+    #[inline(always)]
+    fn of_form(form: u64) -> Self {
+        match form {
+            _ if form >= Form::Runtime as u64 => Self::Runtime,
+            _ if form == Form::Override as u64 => Self::Override,
+            _ => Self::Const,
+        }
     }
 }
 
 impl Operand {
-    #[inline(always)]
-    pub fn of_literal(literal: Literal, span: Span) -> Self {
-        let bits = literal.as_int() as u64;
-        Self {
-            meaning: Meaning::Literal(bits as u32, (bits >> 32) as u32),
-            ty: TypeId::of(literal.scalar()),
-            span,
-        }
-    }
+    pub const NOTHING: Self = Self::pack(Form::Nothing as u64, 0, TypeId::VOID, Span::NONE);
 
     #[inline(always)]
-    pub fn of_value(value: Value, ty: TypeId, span: Span) -> Self {
-        Self { meaning: Meaning::Value(value), ty, span }
+    const fn pack(form: u64, number: u32, ty: TypeId, span: Span) -> Self {
+        let place = form | ((span.end as u64) << OFFSET_BITS | span.start as u64) << FORM_BITS;
+        let place = NonZeroU64::new(place).expect("no form is zero");
+        Self { content: (ty.bits() as u64) << 32 | number as u64, place }
+    }
+
+    /// One whose number is a value: of a reference, its pointer.
+    #[inline(always)]
+    pub fn new(form: Form, value: impl Into<Value>, ty: TypeId, span: Span) -> Self {
+        Self::pack(form as u64, value.into().to_bits(), ty, span)
+    }
+
+    /// One whose number is the position of `handle`.
+    #[inline(always)]
+    pub fn indexed(form: Form, handle: impl Handle, ty: TypeId, span: Span) -> Self {
+        Self::pack(form as u64, handle.index() as u32, ty, span)
     }
 
     #[inline(always)]
     pub fn of_type(ty: TypeId, span: Span) -> Self {
-        Self { meaning: Meaning::Type, ty, span }
+        Self::pack(Form::Type as u64, 0, ty, span)
     }
 
-    /// The number 1 as an `i32` or a `u32`.
-    pub fn one(ty: TypeId, span: Span) -> Self {
-        Self::of_literal(
-            Literal::int(if ty == TypeId::U32 { Scalar::U32 } else { Scalar::I32 }, 1),
-            span,
-        )
-    }
-
-    /// The value of a constant scalar.
+    /// A reference to the components in `pattern` of the vector behind `pointer`.
     #[inline(always)]
-    pub fn literal(&self) -> Option<Literal> {
-        let Meaning::Literal(low, high) = self.meaning else { return None };
-        let (scalar, bits) = (self.ty.scalar()?, u64::from(high) << 32 | u64::from(low));
-        Some(if scalar.is_float() {
-            Literal::float(scalar, f64::from_bits(bits))
-        } else {
-            Literal::int(scalar, bits as i64)
-        })
+    pub fn of_swizzle(pointer: Value, pattern: [u8; 4], ty: TypeId, span: Span) -> Self {
+        let pattern = pattern.iter().rfold(0, |bits, &index| bits << 2 | u64::from(index));
+        Self::pack(Form::Swizzle as u64 | pattern, pointer.to_bits(), ty, span)
     }
 
-    pub fn enumerant(&self) -> Option<Enumerant> {
-        let Meaning::Enumerant(name) = self.meaning else { return None };
-        if let Predeclared::Enumerant(enumerant) = name.predeclared()? {
-            Some(enumerant)
-        } else {
-            None
-        }
+    /// The same thing, written at `span`.
+    #[inline(always)]
+    pub fn at(self, span: Span) -> Self {
+        Self::pack(self.form(), self.content as u32, self.ty(), span)
     }
 
     #[inline(always)]
-    pub fn stage(&self) -> Stage {
-        match self.meaning {
-            Meaning::Literal(..) => Stage::Const,
-            Meaning::Value(value) => match value.kind() {
-                ValueKind::Constant(_) => Stage::Const,
-                ValueKind::Override(_) => Stage::Override,
-                ValueKind::Inst(_) | ValueKind::Global(_) => Stage::Runtime,
-            },
-            _ => Stage::Runtime,
-        }
+    fn form(self) -> u64 {
+        self.place.get() % (1 << FORM_BITS)
+    }
+
+    /// A pointer type for a reference, and the type itself for [`Form::Type`].
+    #[inline(always)]
+    pub fn ty(self) -> TypeId {
+        TypeId::from_bits((self.content >> 32) as u32)
     }
 
     #[inline(always)]
-    pub fn is_value(&self) -> bool {
-        matches!(self.meaning, Meaning::Literal(..) | Meaning::Value(_))
+    pub fn span(self) -> Span {
+        let offsets = self.place.get() >> FORM_BITS;
+        Span::new((offsets % (1 << OFFSET_BITS)) as u32, (offsets >> OFFSET_BITS) as u32)
+    }
+
+    /// Whether it has `form`, which is not [`Form::Swizzle`].
+    #[inline(always)]
+    pub fn is(self, form: Form) -> bool {
+        self.form() == form as u64
+    }
+
+    /// What it was [`indexed`](Self::indexed) by, if it has `form`.
+    #[inline(always)]
+    pub fn handle<H: Handle>(self, form: Form) -> Option<H> {
+        self.is(form).then(|| H::from_index(self.content as u32 as usize))
+    }
+
+    /// Its value, or the pointer of a reference. It must not be a literal.
+    #[inline(always)]
+    pub fn value(self) -> Value {
+        debug_assert!(self.is_reference() || self.is_value() && !self.is(Form::Literal));
+        Value::from_bits(self.content as u32)
+    }
+
+    /// The components that a swizzle of a reference picks.
+    #[inline(always)]
+    pub fn pattern(self) -> Option<[u8; 4]> {
+        let bits = self.form().checked_sub(Form::Swizzle as u64)? as u8;
+        Some([0, 2, 4, 6].map(|shift| bits >> shift & 3))
     }
 
     #[inline(always)]
-    pub fn is_reference(&self) -> bool {
-        matches!(
-            self.meaning,
-            Meaning::Reference(_) | Meaning::Component(_) | Meaning::Swizzle { .. }
-        )
+    pub fn stage(self) -> Stage {
+        Stage::of_form(self.form())
+    }
+
+    #[inline(always)]
+    pub fn is_value(self) -> bool {
+        self.form() <= Form::Runtime as u64
+    }
+
+    #[inline(always)]
+    pub fn is_reference(self) -> bool {
+        self.form() >= Form::Reference as u64
     }
 }

@@ -3,7 +3,7 @@
 use xlate_ir::{BinaryOp, Diagnostic, InstId, Op, Scalar, Span, TypeId, UnaryOp, eval};
 
 use super::Resolver;
-use super::operand::{Operand, Stage};
+use super::operand::{Form, Operand, Stage};
 use crate::Code;
 use crate::report::{Reported, Result};
 
@@ -19,8 +19,9 @@ pub(super) struct Guard {
 }
 
 impl Resolver<'_> {
+    #[inline(never)]
     pub(super) fn unary(&mut self, op: UnaryOp, operand: Operand, span: Span) -> Result<Operand> {
-        let ty = operand.ty;
+        let ty = operand.ty();
         let is_defined = ty.scalar().is_some_and(|scalar| match op {
             UnaryOp::Negate => scalar.is_float() || scalar.is_signed(),
             UnaryOp::Not => scalar == Scalar::Bool,
@@ -28,7 +29,7 @@ impl Resolver<'_> {
         });
         if !is_defined || ty.is_matrix() {
             return self.no_unary_operator(op, ty, span);
-        } else if let Some(literal) = operand.literal() {
+        } else if let Some(literal) = self.literal(operand) {
             return self.folded_scalar(eval::unary(op, literal), ty, span);
         }
         let value = self.lower(operand);
@@ -49,7 +50,7 @@ impl Resolver<'_> {
         })
     }
 
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn binary(
         &mut self,
         op: BinaryOp,
@@ -57,13 +58,13 @@ impl Resolver<'_> {
         right: Operand,
         span: Span,
     ) -> Result<Operand> {
-        let stage = left.stage().max(right.stage());
-        let Some([left_type, right_type, ty]) = signature(op, left.ty, right.ty, stage) else {
+        let stage = Stage::of(&[left, right]);
+        let Some([left_type, right_type, ty]) = signature(op, left.ty(), right.ty(), stage) else {
             return self.no_operator(op, left, right, span);
         };
         let (left, right) = (self.convert(left, left_type)?, self.convert(right, right_type)?);
         if stage == Stage::Const
-            && let (Some(left), Some(right)) = (left.literal(), right.literal())
+            && let (Some(left), Some(right)) = (self.literal(left), self.literal(right))
         {
             return self.folded_scalar(eval::binary(op, left, right), ty, span);
         }
@@ -82,27 +83,32 @@ impl Resolver<'_> {
         right: Operand,
         span: Span,
     ) -> Result<Operand> {
-        let (first, second) = (self.spell(left.ty), self.spell(right.ty));
+        let (first, second) = (self.spell(left.ty()), self.spell(right.ty()));
         let error = Diagnostic::error(
             Code::NoOperator,
             format!("`{op}` does not apply to {first} and {second}"),
         )
         .at(span);
-        let (Some(scalar), Some(other)) = (left.ty.scalar(), right.ty.scalar()) else {
+        let (Some(scalar), Some(other)) = (left.ty().scalar(), right.ty().scalar()) else {
             return self.fail(error);
         };
         let fits = |left, right| signature(op, left, right, Stage::Runtime).is_some();
         let wanted = if op.is_shift() { Scalar::U32 } else { scalar.concrete() };
-        let converted =
-            [(right, right.ty.with_scalar(wanted)), (left, left.ty.with_scalar(other.concrete()))];
-        let (wide, columns) = (left.ty.rows().max(right.ty.rows()), left.ty.columns());
-        let needs_repeating = fits(left.ty.with_size(wide), right.ty.with_size(wide))
-            && (left.ty.is_scalar() || right.ty.is_scalar());
-        let transforms = op == BinaryOp::Multiply && left.ty.is_matrix() && right.ty.is_vector();
-        let error = match [fits(left.ty, converted[0].1), fits(converted[1].1, right.ty)] {
+        let converted = [
+            (right, right.ty().with_scalar(wanted)),
+            (left, left.ty().with_scalar(other.concrete())),
+        ];
+        let (wide, columns) = (left.ty().rows().max(right.ty().rows()), left.ty().columns());
+        let needs_repeating = fits(left.ty().with_size(wide), right.ty().with_size(wide))
+            && (left.ty().is_scalar() || right.ty().is_scalar());
+        let transforms =
+            op == BinaryOp::Multiply && left.ty().is_matrix() && right.ty().is_vector();
+        let error = match [fits(left.ty(), converted[0].1), fits(converted[1].1, right.ty())] {
             _ if op == BinaryOp::Xor && scalar.is_float() => error.help("a power is `pow(a, b)`"),
-            _ if transforms && columns != right.ty.rows() => error
-                .note(right.span, format!("this needs {columns} components, one for each column")),
+            _ if transforms && columns != right.ty().rows() => error.note(
+                right.span(),
+                format!("this needs {columns} components, one for each column"),
+            ),
             [false, false] if needs_repeating => {
                 let fix = format!("repeat the scalar with `vec{wide}(value)`");
                 error.help(format!("only arithmetic mixes a vector with a scalar; {fix}"))
@@ -113,7 +119,7 @@ impl Resolver<'_> {
                 let loses = other.is_float() && !scalar.is_float() && !op.is_shift();
                 let (operand, ty) = converted[usize::from(!on_right || loses)];
                 error.note(
-                    operand.span,
+                    operand.span(),
                     format!("convert this with `{}(...)`", self.module.spell(ty)),
                 )
             }
@@ -122,6 +128,7 @@ impl Resolver<'_> {
     }
 
     /// Starts the right side of `&&` or `||`, and hands `left` on.
+    #[inline(never)]
     pub(super) fn open_guard(
         &mut self,
         op: BinaryOp,
@@ -129,7 +136,8 @@ impl Resolver<'_> {
         span: Span,
     ) -> Result<Operand> {
         self.check_logic_operand(op, left)?;
-        let decides = left.literal().is_some_and(|it| it.as_bool() == (op == BinaryOp::LogicalOr));
+        let decides =
+            self.literal(left).is_some_and(|it| it.as_bool() == (op == BinaryOp::LogicalOr));
         let skips = decides
             .then_some(self.template_depth)
             .or(self.guards.last().and_then(|outer| outer.skips));
@@ -142,6 +150,7 @@ impl Resolver<'_> {
         Ok(left)
     }
 
+    #[inline(never)]
     pub(super) fn close_guard(
         &mut self,
         op: BinaryOp,
@@ -155,7 +164,7 @@ impl Resolver<'_> {
         if self.module.code.run_from(guard.marker).len() > 1 {
             let merge =
                 self.module.code.push_marker(Op::Merge { right: second, start: None }, span);
-            return Ok(Operand::of_value(merge.into(), TypeId::BOOL, span));
+            return Ok(Operand::new(Form::Runtime, merge, TypeId::BOOL, span));
         }
         // The right side runs no instruction, so there is nothing to skip.
         self.module.code.truncate(guard.marker);
@@ -169,12 +178,12 @@ impl Resolver<'_> {
 
     #[inline]
     fn check_logic_operand(&mut self, op: BinaryOp, operand: Operand) -> Result<()> {
-        if operand.ty == TypeId::BOOL {
+        if operand.ty() == TypeId::BOOL {
             return Ok(());
         }
         let error = self.mismatch(operand, TypeId::BOOL);
         let on_vectors = format!("`{}` is the same for each component of vectors", &op.name()[1..]);
-        self.fail(if operand.ty.is_vector() { error.help(on_vectors) } else { error })
+        self.fail(if operand.ty().is_vector() { error.help(on_vectors) } else { error })
     }
 
     /// Whether the current operation, of `stage`, is one that WGSL does not evaluate, so that it cannot fail.

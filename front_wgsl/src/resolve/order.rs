@@ -1,10 +1,10 @@
 //! The order of module-scope declarations: each after all that it mentions.
 
-use xlate_ir::{Arena, Diagnostic, RunIter};
+use xlate_ir::{Arena, Diagnostic};
 
 use super::Resolver;
 use crate::Code;
-use crate::syntax::ast::{DeclId, DeclKind, MentionId, Name};
+use crate::syntax::ast::{DeclId, DeclKind, Name};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Mark {
@@ -18,35 +18,25 @@ enum Mark {
 /// A declaration on the path of the search.
 struct Visit {
     decl: DeclId,
-    mentions: RunIter<MentionId>,
+    /// Where its mentions start among those that wait.
+    floor: usize,
     /// The mention that led here.
     reached_by: Option<Name>,
 }
 
 impl Resolver<'_> {
-    /// Binds the module-scope names, and sorts their declarations by a depth-first search.
+    /// Sorts the declarations by a depth-first search.
     pub(super) fn dependency_order(&mut self) -> Vec<DeclId> {
-        self.bind_names();
         let ast = self.ast;
-        let visit = |decl: DeclId, reached_by| Visit {
-            decl,
-            mentions: ast.decls[decl].mentions.into_iter(),
-            reached_by,
-        };
         let mut marks = Arena::filled(ast.decls.len(), Mark::New);
-        let (mut order, mut path) = (Vec::with_capacity(ast.decls.len()), Vec::new());
+        let mut order = Vec::with_capacity(ast.decls.len());
+        let (mut path, mut waiting) = (Vec::new(), Vec::new());
         for root in ast.decls.handles() {
             if marks[root] == Mark::New {
-                marks[root] = Mark::Open;
-                path.push(visit(root, None));
+                path.push(self.visit(root, None, &mut marks, &mut waiting));
             }
-            while let Some(top) = path.last_mut() {
-                let unplaced = top.mentions.find_map(|mention| {
-                    let name = ast.mentions[mention];
-                    self.decls[name.symbol]
-                        .filter(|&decl| marks[decl] != Mark::Done)
-                        .map(|decl| (decl, name))
-                });
+            while let Some(top) = path.last() {
+                let unplaced = if waiting.len() > top.floor { waiting.pop() } else { None };
                 match unplaced {
                     None => {
                         marks[top.decl] = Mark::Done;
@@ -54,9 +44,9 @@ impl Resolver<'_> {
                         path.pop();
                     }
                     Some((decl, name)) if marks[decl] == Mark::New => {
-                        marks[decl] = Mark::Open;
-                        path.push(visit(decl, Some(name)));
+                        path.push(self.visit(decl, Some(name), &mut marks, &mut waiting));
                     }
+                    Some((decl, _)) if marks[decl] == Mark::Done => {}
                     Some((decl, name)) => {
                         marks[decl] = Mark::Done;
                         self.cycle(&path, decl, name);
@@ -67,7 +57,27 @@ impl Resolver<'_> {
         order
     }
 
-    fn bind_names(&mut self) {
+    /// Opens `decl`, and adds what it mentions and is not placed to `waiting`, the first on top.
+    fn visit(
+        &self,
+        decl: DeclId,
+        reached_by: Option<Name>,
+        marks: &mut Arena<DeclId, Mark>,
+        waiting: &mut Vec<(DeclId, Name)>,
+    ) -> Visit {
+        let (ast, floor) = (self.ast, waiting.len());
+        marks[decl] = Mark::Open;
+        waiting.extend(ast.nodes[ast.decls[decl].nodes].iter().filter_map(|node| {
+            let symbol = ast.symbol(node)?;
+            let decl = self.decls[symbol].filter(|&decl| marks[decl] != Mark::Done)?;
+            Some((decl, ast.name_at(symbol, node.span)))
+        }));
+        waiting[floor..].sort_unstable_by_key(|(_, name)| !name.span.start);
+        Visit { decl, floor, reached_by }
+    }
+
+    /// Binds the module-scope names.
+    pub(super) fn bind_names(&mut self) {
         for (id, decl) in self.ast.decls.iter() {
             let Some(name) = decl.name else { continue };
             let first = *self.decls[name.symbol].get_or_insert(id);

@@ -4,11 +4,11 @@ use xlate_ir::{BinaryOp, Diagnostic, Op, Run, Span, TypeId, Value};
 
 use super::Resolver;
 use super::flow::Behavior;
-use super::operand::{Meaning, Operand, Stage};
+use super::operand::{Form, Operand, Stage};
 use crate::Code;
 use crate::report::Result;
 use crate::syntax::ast::{
-    BlockId, DeclKind, Expr, LocalKind, Name, NodeKind, Stmt, StmtId, StmtKind,
+    BlockId, DeclKind, Expr, LocalKind, Name, NodeKind, Owner, Stmt, StmtId, StmtKind,
 };
 
 impl Resolver<'_> {
@@ -73,18 +73,19 @@ impl Resolver<'_> {
     pub(super) fn assertion(&mut self, expr: Expr) -> Result<Operand> {
         let condition = self.value(expr).and_then(|value| self.coerce(value, TypeId::BOOL))?;
         self.check_stage(condition, Stage::Const, "the condition of a `const_assert`")?;
-        match condition.literal() {
+        match self.literal(condition) {
             Some(literal) if literal.as_bool() => Ok(condition),
-            _ => self.error(Code::AssertionFailed, condition.span, "this assertion is false"),
+            _ => self.error(Code::AssertionFailed, condition.span(), "this assertion is false"),
         }
     }
 
     fn phony_assignment(&mut self, expr: Expr) -> Result<()> {
         let operand = self.value(expr)?;
-        if let Meaning::Value(value) = operand.meaning
-            && (value.as_global().is_some() || value.as_override().is_some())
+        if operand.stage() != Stage::Const
+            && let value = operand.value()
+            && value.as_inst().is_none()
         {
-            self.effect(Op::Mention { value }, operand.span);
+            self.effect(Op::Mention { value }, operand.span());
         }
         Ok(())
     }
@@ -111,7 +112,8 @@ impl Resolver<'_> {
     fn increment(&mut self, target: Expr, op: BinaryOp, span: Span) -> Result<()> {
         let place = self.writable(target)?;
         let old = self.load(place).and_then(|old| self.integer(old))?;
-        let new = self.binary(op, old, Operand::one(old.ty, span), span)?;
+        let one = self.one(old.ty(), span);
+        let new = self.binary(op, old, one, span)?;
         self.store(place, new, span)
     }
 
@@ -119,21 +121,19 @@ impl Resolver<'_> {
     #[inline]
     fn writable(&mut self, target: Expr) -> Result<Operand> {
         let place = self.value(target)?;
-        if !place.is_reference() || !place.ty.access().can_write() {
+        if !place.is_reference() || !place.ty().access().can_write() {
             return self.not_writable(target, place);
         }
-        self.check_accessible(place.ty.pointee(), "assigned", place.span).map(|()| place)
+        self.check_accessible(place.ty().pointee(), "assigned", place.span()).map(|()| place)
     }
 
     #[inline]
     fn store(&mut self, place: Operand, value: Operand, span: Span) -> Result<()> {
-        let value = self.coerce(value, place.ty.pointee())?;
-        match place.meaning {
-            Meaning::Swizzle { vector, pattern } => {
-                self.store_swizzle(vector, pattern, place, value)
-            }
-            _ => {
-                let op = Op::Store { pointer: self.lower(place), value: self.lower(value) };
+        let value = self.coerce(value, place.ty().pointee())?;
+        match place.pattern() {
+            Some(pattern) => self.store_swizzle(place.value(), pattern, place, value),
+            None => {
+                let op = Op::Store { pointer: place.value(), value: self.lower(value) };
                 self.effect(op, span);
                 Ok(())
             }
@@ -149,7 +149,7 @@ impl Resolver<'_> {
         place: Operand,
         value: Operand,
     ) -> Result<()> {
-        let (pattern, span) = (&pattern[..value.ty.rows() as usize], place.span);
+        let (pattern, span) = (&pattern[..value.ty().rows() as usize], place.span());
         let mut inverse = [0; 4];
         for (index, &component) in pattern.iter().enumerate() {
             if pattern[..index].contains(&component) {
@@ -158,15 +158,19 @@ impl Resolver<'_> {
             }
             inverse[usize::from(component)] = index as u8;
         }
-        if self.module.type_of(vector) == place.ty {
+        if self.module.type_of(vector) == place.ty() {
             let reorder = Op::Swizzle { vector: self.lower(value), pattern: inverse };
-            let whole = self.compute(reorder, value.ty, value.stage(), span)?;
-            return self.store(Operand::of_value(vector, place.ty, span), whole, span);
+            let whole = self.compute(reorder, value.ty(), value.stage(), span)?;
+            return self.store(
+                Operand::new(Form::Reference, vector, place.ty(), span),
+                whole,
+                span,
+            );
         }
         for (index, &component) in (0..).zip(pattern) {
-            let part = self.part(value, index, value.ty.component(), span)?;
+            let part = self.part(value, index, value.ty().component(), span)?;
             let member = Op::Member { base: vector, index: component.into() };
-            let pointer = self.emit(member, place.ty.with_pointee(part.ty), span);
+            let pointer = self.emit(member, place.ty().with_pointee(part.ty()), span);
             self.store(pointer, part, span)?;
         }
         Ok(())
@@ -174,10 +178,11 @@ impl Resolver<'_> {
 
     #[cold]
     fn not_writable(&mut self, target: Expr, place: Operand) -> Result<Operand> {
-        let error = |message: &str| Diagnostic::error(Code::NotAssignable, message).at(place.span);
+        let error =
+            |message: &str| Diagnostic::error(Code::NotAssignable, message).at(place.span());
         let root = self.root_declaration(target);
         let declared = root.map_or(Span::NONE, |(name, _)| name.span);
-        let error = match place.ty.space() {
+        let error = match place.ty().space() {
             Some(space) if place.is_reference() => {
                 let error = error(&format!("cannot assign to read-only `{space}` memory"))
                     .note(declared, "declared here");
@@ -197,8 +202,9 @@ impl Resolver<'_> {
 
     /// The declaration of the name that starts `target`, and how to make it a variable if it is not one.
     fn root_declaration(&self, target: Expr) -> Option<(Name, Option<&'static str>)> {
-        match self.ast.nodes[target.at(0)].kind {
-            NodeKind::Local(local) => {
+        let NodeKind::Leaf(slot) = self.ast.nodes[target.at(0)].kind else { return None };
+        match self.ast.owner(slot) {
+            Owner::Local(local) => {
                 let help = match self.ast.locals[local].kind {
                     LocalKind::Let | LocalKind::Const => {
                         Some("declare it with `var` to make it mutable")
@@ -210,7 +216,7 @@ impl Resolver<'_> {
                 };
                 Some((self.ast.locals[local].name, help))
             }
-            NodeKind::Name { symbol, .. } => {
+            Owner::Symbol(symbol) => {
                 let decl = &self.ast.decls[self.decls[symbol]?];
                 let is_value = matches!(decl.kind, DeclKind::Const(_) | DeclKind::Override(_));
                 Some((
@@ -218,7 +224,6 @@ impl Resolver<'_> {
                     is_value.then_some("declare it with `var<private>` to make it mutable"),
                 ))
             }
-            _ => None,
         }
     }
 }

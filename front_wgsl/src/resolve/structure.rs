@@ -12,7 +12,13 @@ use crate::syntax::symbols::Symbol;
 use crate::{Code, limits};
 
 /// Finds a member of a declared structure by its name: its index and its type.
-pub(super) type MemberIndex = HashMap<(TypeId, Symbol), (u32, TypeId)>;
+pub(super) type MemberIndex = HashMap<u64, (u32, TypeId)>;
+
+/// The key of a member in a [`MemberIndex`].
+#[inline(always)]
+pub(super) fn member_key(whole: TypeId, name: Symbol) -> u64 {
+    u64::from(whole.bits()) << 32 | name.index() as u64
+}
 
 impl Resolver<'_> {
     pub(super) fn structure(&mut self, name: Name, fields: Run<FieldId>) -> Result<Operand> {
@@ -37,7 +43,7 @@ impl Resolver<'_> {
         );
         for (index, (field, member)) in (0..).zip(fields.iter().zip(&members)) {
             if let Some((first, _)) =
-                self.members.insert((ty, field.name.symbol), (index, member.ty))
+                self.members.insert(member_key(ty, field.name.symbol), (index, member.ty))
             {
                 let message =
                     format!("the member `{}` is declared twice", self.text(field.name.symbol));

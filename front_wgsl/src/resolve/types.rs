@@ -7,7 +7,7 @@ use xlate_ir::{
 
 use super::Resolver;
 use super::directive::Extension;
-use super::operand::{Meaning, Operand, Stage};
+use super::operand::{Form, Operand, Stage};
 use crate::predeclared::{self, Enumerant, Generator};
 use crate::report::{Result, counted, over_limit};
 use crate::syntax::ast::{Expr, Name};
@@ -16,9 +16,6 @@ use crate::{Code, habits, limits};
 impl Resolver<'_> {
     /// The type that `expr` spells.
     pub(super) fn ty(&mut self, expr: Expr) -> Result<TypeId> {
-        if let Some(ty) = self.plain_type(expr) {
-            return Ok(ty);
-        }
         let operand = self.value(expr)?;
         self.as_type(operand)
     }
@@ -31,13 +28,10 @@ impl Resolver<'_> {
 
     #[inline]
     pub(super) fn as_type(&mut self, operand: Operand) -> Result<TypeId> {
-        match operand.meaning {
-            Meaning::Type => Ok(operand.ty),
-            _ => self.wrong_kind(operand, "a type"),
-        }
+        if operand.is(Form::Type) { Ok(operand.ty()) } else { self.wrong_kind(operand, "a type") }
     }
 
-    /// The type that `generator` makes of `arguments`.
+    /// The type that `generator` makes of `arguments`, other than a [`shape`](Self::shape).
     #[inline]
     pub(super) fn generate(
         &mut self,
@@ -46,16 +40,9 @@ impl Resolver<'_> {
         arguments: &[Operand],
     ) -> Result<TypeId> {
         let ty = match (generator, arguments) {
-            (Generator::Shape(columns, rows), &[scalar]) => {
-                return Ok(TypeId::matrix(
-                    self.component_type(scalar, columns > 1)?,
-                    columns.into(),
-                    rows.into(),
-                ));
-            }
             (Generator::Array, &[element, ref count @ ..]) if count.len() <= 1 => {
                 let ty = self.as_type(element)?;
-                self.check_part_type(ty, "an array element", element.span)?;
+                self.check_part_type(ty, "an array element", element.span())?;
                 let count = self.count(count.first(), "an element count")?;
                 return self.array_type(ty, count, name.span);
             }
@@ -67,7 +54,7 @@ impl Resolver<'_> {
             (Generator::Pointer, &[space, pointee, ref access @ ..]) if access.len() <= 1 => {
                 let ((space, access), ty) =
                     (self.memory(space, access.first())?, self.as_type(pointee)?);
-                self.check_pointee(ty, space, access, pointee.span)?;
+                self.check_pointee(ty, space, access, pointee.span())?;
                 Type::Pointer(ty, space, access)
             }
             (Generator::SampledTexture(dimension), &[channel]) => Type::Texture(Texture {
@@ -113,20 +100,23 @@ impl Resolver<'_> {
         )
     }
 
+    /// The vector or the matrix of `operand`.
     #[inline]
-    fn component_type(&mut self, operand: Operand, of_matrix: bool) -> Result<Scalar> {
-        let ty = self.as_type(operand)?;
+    pub(super) fn shape(&mut self, columns: u8, rows: u8, operand: Operand) -> Result<TypeId> {
+        let (ty, of_matrix) = (self.as_type(operand)?, columns > 1);
         match ty.scalar() {
-            Some(scalar) if ty.is_scalar() && (!of_matrix || scalar.is_float()) => Ok(scalar),
+            Some(scalar) if ty.is_scalar() && (!of_matrix || scalar.is_float()) => {
+                Ok(TypeId::matrix(scalar, columns.into(), rows.into()))
+            }
             _ if of_matrix => self.invalid_type(
                 ty,
-                operand.span,
+                operand.span(),
                 "the component of a matrix",
                 "use `f32` or `f16`",
             ),
             _ => self.invalid_type(
                 ty,
-                operand.span,
+                operand.span(),
                 "the component of a vector",
                 "use a scalar type",
             ),
@@ -140,7 +130,7 @@ impl Resolver<'_> {
             TypeId::U32 => Ok(Scalar::U32),
             ty => self.invalid_type(
                 ty,
-                operand.span,
+                operand.span(),
                 "the channel of a texture",
                 "use `f32`, `i32` or `u32`",
             ),
@@ -151,10 +141,10 @@ impl Resolver<'_> {
         let value = self.as_type(operand)?;
         let ty = self.module.types.intern(Type::Atomic(value));
         if value == TypeId::vector(Scalar::U32, 2) {
-            self.require(Extension::AtomicVec2uMinMax, "atomic<vec2u>", operand.span)?;
+            self.require(Extension::AtomicVec2uMinMax, "atomic<vec2u>", operand.span())?;
             self.wide_atomics.insert(ty);
         } else if !matches!(value, TypeId::I32 | TypeId::U32) {
-            return self.invalid_type(value, operand.span, "atomic", "use `i32` or `u32`");
+            return self.invalid_type(value, operand.span(), "atomic", "use `i32` or `u32`");
         }
         Ok(ty)
     }
@@ -284,7 +274,7 @@ impl Resolver<'_> {
             count @ 1.. => Ok(Count::Fixed(count as u32)),
             count => self.error(
                 Code::InvalidCount,
-                operand.span,
+                operand.span(),
                 format!("{what} must be at least 1, not {count}"),
             ),
         }
@@ -295,11 +285,11 @@ impl Resolver<'_> {
         match (self.count(operand, "the size of a buffer")?, operand) {
             (Count::Fixed(size), Some(operand)) if size % unit != 0 => self.error(
                 Code::InvalidCount,
-                operand.span,
+                operand.span(),
                 format!("the size of a buffer must be a multiple of {unit}"),
             ),
             (Count::Fixed(size), Some(operand)) if size as usize > limits::TYPE_BYTES => self.fail(
-                over_limit(operand.span, "the size of this type in bytes", limits::TYPE_BYTES),
+                over_limit(operand.span(), "the size of this type in bytes", limits::TYPE_BYTES),
             ),
             (count, _) => Ok(count),
         }
@@ -311,7 +301,7 @@ impl Resolver<'_> {
         space: Operand,
         access: Option<&Operand>,
     ) -> Result<(AddressSpace, Access)> {
-        let Some(Enumerant::Space(space)) = space.enumerant() else {
+        let Some(Enumerant::Space(space)) = self.enumerant(space) else {
             return self.wrong_enumerant(
                 space,
                 "an address space",
@@ -324,11 +314,11 @@ impl Resolver<'_> {
             Access::Write => "`storage` is either `read` or `read_write`",
             mode => return Ok((space, mode)),
         };
-        self.error(Code::InvalidAddressSpace, access.span, message)
+        self.error(Code::InvalidAddressSpace, access.span(), message)
     }
 
     fn access_mode(&mut self, operand: Operand) -> Result<Access> {
-        match operand.enumerant() {
+        match self.enumerant(operand) {
             Some(Enumerant::Access(access)) => Ok(access),
             _ => self.wrong_enumerant(
                 operand,
@@ -339,7 +329,7 @@ impl Resolver<'_> {
     }
 
     fn texel_format(&mut self, operand: Operand) -> Result<TexelFormat> {
-        match operand.enumerant() {
+        match self.enumerant(operand) {
             Some(Enumerant::Format(format)) => Ok(format),
             _ => self.wrong_enumerant(
                 operand,

@@ -6,7 +6,7 @@ use xlate_ir::{
 };
 
 use super::Resolver;
-use super::operand::{Meaning, Operand, Stage};
+use super::operand::{Form, Operand, Stage};
 use super::types::NOT_CONSTRUCTIBLE;
 use crate::Code;
 use crate::report::Result;
@@ -16,7 +16,7 @@ impl Resolver<'_> {
     #[inline]
     pub(super) fn local(&mut self, id: LocalId, variable: Variable) -> Result<()> {
         let local = self.ast.locals[id];
-        self.locals[id] = Some(match local.kind {
+        self.slots[self.ast.slot(id)] = Some(match local.kind {
             LocalKind::Var => self.function_variable(local.name, variable)?,
             LocalKind::Const => self.constant(local.name, variable)?,
             LocalKind::Let | LocalKind::Parameter => self.let_value(local.name, variable)?,
@@ -40,7 +40,7 @@ impl Resolver<'_> {
         if variable.init.is_empty() {
             return Ok((self.ty(variable.ty)?, None));
         }
-        self.initializer(variable).map(|init| (init.ty, Some(init)))
+        self.initializer(variable).map(|init| (init.ty(), Some(init)))
     }
 
     /// Where to point at the type of a declaration.
@@ -54,7 +54,7 @@ impl Resolver<'_> {
         // Whatever an expression gives, a `let` can hold.
         let init = self.initializer(variable)?;
         let op = Op::Let { name: self.add_name(name), value: self.lower(init) };
-        Ok(self.emit(op, init.ty, name.span))
+        Ok(self.emit(op, init.ty(), name.span))
     }
 
     pub(super) fn constant(&mut self, name: Name, variable: Variable) -> Result<Operand> {
@@ -64,11 +64,11 @@ impl Resolver<'_> {
             self.initializer(variable)?
         };
         self.check_stage(init, Stage::Const, "the initializer of a `const`")?;
-        if !init.ty.is_scalar_or_vector()
+        if !init.ty().is_scalar_or_vector()
             && let Some(id) = self.lower(init).as_constant()
         {
             let name = self.add_name(name);
-            if self.module.types.holds(init.ty).contains(Holds::ABSTRACT) {
+            if self.module.types.holds(init.ty()).contains(Holds::ABSTRACT) {
                 self.abstract_names.entry(id).or_insert(name);
             } else {
                 self.module.constant_names.push((id, name));
@@ -98,7 +98,7 @@ impl Resolver<'_> {
         let declared = Override { name: self.add_name(name), id, ty, default, span: name.span };
         let op = Op::Override { id: self.module.overrides.push(declared) };
         let expr = self.module.override_exprs.push(OverrideExpr { op, ty, span: name.span });
-        Ok(Operand::of_value(expr.into(), ty, name.span))
+        Ok(Operand::new(Form::Override, expr, ty, name.span))
     }
 
     fn early_value(
@@ -143,11 +143,8 @@ impl Resolver<'_> {
             self.type_span(variable),
         )?;
         let op = Op::Var { name: self.add_name(name), init: init.map(|init| self.lower(init)) };
-        Ok(self.emit_reference(
-            op,
-            ty.pointer(AddressSpace::Function, Access::ReadWrite),
-            name.span,
-        ))
+        let ty = ty.pointer(AddressSpace::Function, Access::ReadWrite);
+        Ok(Operand::new(Form::Reference, self.module.code.push(op, ty, name.span), ty, name.span))
     }
 
     pub(super) fn global_variable(
@@ -168,19 +165,14 @@ impl Resolver<'_> {
         }
         if let Some(init) = init.filter(|_| space != AddressSpace::Private) {
             let message = "at module scope only a `private` variable can have an initializer";
-            return self.error(Code::InvalidAddressSpace, init.span, message);
+            return self.error(Code::InvalidAddressSpace, init.span(), message);
         }
         let init = self.early_value(init, "the initializer of a module-scope variable")?;
         let binding = self.binding(attributes, space, name)?;
         let global =
             Global { name: self.add_name(name), ty, space, access, binding, init, span: name.span };
-        let value = self.module.globals.push(global).into();
-        let meaning = if space == AddressSpace::Handle {
-            Meaning::Value(value)
-        } else {
-            Meaning::Reference(value)
-        };
-        Ok(Operand { meaning, ty: global.value_type(), span: name.span })
+        let form = if space == AddressSpace::Handle { Form::Runtime } else { Form::Reference };
+        Ok(Operand::new(form, self.module.globals.push(global), global.value_type(), name.span))
     }
 
     /// What the template list of a `var` says.

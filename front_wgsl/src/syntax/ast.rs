@@ -3,7 +3,7 @@
 //! An expression is a run of [`Node`]s in post-order: operands come before their operator, so a
 //! loop and a stack evaluate it, however long its chains are.
 
-use xlate_ir::{Arena, BinaryOp, Literal, Run, Span, UnaryOp, handle};
+use xlate_ir::{Arena, BinaryOp, Run, Span, UnaryOp, handle};
 
 use super::symbols::{Symbol, Symbols};
 
@@ -12,29 +12,46 @@ handle! { pub(crate) struct BlockId; }
 handle! { pub(crate) struct ClauseId; }
 handle! { pub(crate) struct DeclId; }
 handle! { pub(crate) struct FieldId; }
-handle! { pub(crate) struct LiteralId; }
 handle! { pub(crate) struct LocalId; }
-handle! { pub(crate) struct MentionId; }
 handle! { pub(crate) struct NodeId; }
 handle! { pub(crate) struct StmtId; }
 handle! { pub(crate) struct WordId; }
 
+handle! {
+    /// What a name or a literal refers to: each symbol has one, and after those each local.
+    pub(crate) struct Slot;
+}
+
+impl From<Symbol> for Slot {
+    #[inline(always)]
+    fn from(symbol: Symbol) -> Self {
+        Self::new(symbol.index())
+    }
+}
+
+/// The owner of a [`Slot`].
+pub(crate) enum Owner {
+    /// A literal, or a module-scope or predeclared name.
+    Symbol(Symbol),
+    Local(LocalId),
+}
+
 /// One source file.
 pub(crate) struct Ast<'a> {
+    pub source: &'a str,
     pub symbols: Symbols<'a>,
     /// Whether text was skipped after a syntax error, so that a declaration may be missing.
     pub has_gaps: bool,
+    /// Whether a module-scope name is mentioned before the end of its declaration.
+    pub looks_ahead: bool,
     pub directives: Vec<Directive>,
     pub decls: Arena<DeclId, Decl>,
     pub attributes: Arena<AttributeId, Attribute>,
     pub blocks: Arena<BlockId, Block>,
     pub clauses: Arena<ClauseId, Clause>,
     pub fields: Arena<FieldId, Field>,
-    pub literals: Arena<LiteralId, Literal>,
     /// Parameters and function-scope declarations, in source order.
     pub locals: Arena<LocalId, Local>,
-    /// Uses of names that are not local.
-    pub mentions: Arena<MentionId, Name>,
     pub nodes: Arena<NodeId, Node>,
     pub stmts: Arena<StmtId, Stmt>,
     /// Context-dependent names: the arguments of directives and of some attributes.
@@ -76,14 +93,14 @@ pub(crate) enum Role {
 /// A step of an expression. It takes its operands from the results of the steps before it.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum NodeKind {
-    Literal(LiteralId),
-    Local(LocalId),
+    /// A literal or a plain name.
+    Leaf(Slot),
     /// A module-scope or predeclared name, after its template arguments.
-    Name {
+    Template {
         symbol: Symbol,
         templates: u8,
     },
-    /// A call of such a name, after its template arguments and then its arguments.
+    /// A call of a name that is not local, after any template arguments and then its arguments.
     Call {
         symbol: Symbol,
         templates: u8,
@@ -115,7 +132,8 @@ pub(crate) struct Decl {
     pub name: Option<Name>,
     pub attributes: Attributes,
     pub kind: DeclKind,
-    pub mentions: Run<MentionId>,
+    /// Those of all its expressions.
+    pub nodes: Run<NodeId>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -308,6 +326,36 @@ attribute_kinds! {
 }
 
 impl Ast<'_> {
+    #[inline]
+    pub fn slot(&self, local: LocalId) -> Slot {
+        Slot::new(self.symbols.len() + local.index())
+    }
+
+    #[inline]
+    pub fn owner(&self, slot: Slot) -> Owner {
+        match slot.index().checked_sub(self.symbols.len()) {
+            Some(local) => Owner::Local(LocalId::new(local)),
+            None => Owner::Symbol(Symbol::new(slot.index())),
+        }
+    }
+
+    /// The symbol that `node` starts with, unless that is a local or an operator.
+    #[inline]
+    pub fn symbol(&self, node: &Node) -> Option<Symbol> {
+        match node.kind {
+            NodeKind::Leaf(slot) if let Owner::Symbol(symbol) = self.owner(slot) => Some(symbol),
+            NodeKind::Template { symbol, .. } | NodeKind::Call { symbol, .. } => Some(symbol),
+            _ => None,
+        }
+    }
+
+    /// The name `symbol` where it starts the expression at `span`.
+    #[inline]
+    pub fn name_at(&self, symbol: Symbol, span: Span) -> Name {
+        let end = span.start + self.symbols.text(symbol).len() as u32;
+        Name { symbol, span: Span::new(span.start, end) }
+    }
+
     /// The place of an expression that is present.
     pub fn span(&self, expr: Expr) -> Span {
         self.nodes[expr].last().map_or(Span::NONE, |root| root.span)

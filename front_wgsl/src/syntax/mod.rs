@@ -1,9 +1,10 @@
 //! From text to a flat syntax tree: [`lexer`], then [`parser`].
 //!
-//! Nothing here knows a type. Afterwards every name is a [`symbols::Symbol`], every use of a
-//! local is bound to its declaration, and each module-scope declaration lists the names it mentions.
+//! Nothing here knows a type. Afterwards every name is a [`symbols::Symbol`], and every use of a
+//! local is bound to its declaration.
 
 pub(crate) mod ast;
+mod key;
 mod lexer;
 pub(crate) mod link;
 mod parser;

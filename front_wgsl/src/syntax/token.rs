@@ -2,77 +2,102 @@
 
 use xlate_ir::Span;
 
+use super::symbols::Symbol;
+
 /// One token.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Token {
     pub kind: Kind,
-    /// The index of a word's symbol, or of a number's literal.
+    /// The index of its symbol.
     pub index: u32,
     pub span: Span,
 }
 
+impl Token {
+    #[inline(always)]
+    pub fn symbol(self) -> Symbol {
+        Symbol::new(self.index as usize)
+    }
+}
+
 macro_rules! kinds {
-    (keywords { $($keyword:ident $word:literal)* } others { $($other:ident $description:literal)* }) => {
+    (others { $($other:ident $description:literal)* } fixed { $($fixed:ident $text:literal)* }) => {
         /// What a token is.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
         pub(super) enum Kind {
-            $($keyword,)*
             $($other,)*
+            $($fixed,)*
         }
 
-        /// Each keyword with its token.
-        pub(super) const KEYWORDS: &[(&str, Kind)] = &[$(($word, Kind::$keyword)),*];
+        /// Each keyword and sign with its token, where that does not depend on what is before it.
+        pub(super) const FIXED: &[(&str, Kind)] = &[$(($text, Kind::$fixed)),*];
 
         impl Kind {
+            /// Every kind, in order.
+            pub const ALL: &[Self] = &[$(Self::$other,)* $(Self::$fixed,)*];
+
             /// How a message names it.
             pub fn description(self) -> &'static str {
                 match self {
-                    $(Self::$keyword => concat!("`", $word, "`"),)*
+                    $(Self::$fixed => concat!("`", $text, "`"),)*
                     $(Self::$other => $description,)*
                 }
-            }
-
-            pub fn is_keyword(self) -> bool {
-                (self as usize) < KEYWORDS.len()
             }
         }
     };
 }
 
 kinds! {
-    keywords {
-        Alias "alias" Break "break" Case "case" Const "const" ConstAssert "const_assert"
-        Continue "continue" Continuing "continuing" Default "default" Diagnostic "diagnostic"
-        Discard "discard" Else "else" Enable "enable" False "false" Fn "fn" For "for" If "if"
-        Let "let" Loop "loop" Override "override" Requires "requires" Return "return"
-        Struct "struct" Switch "switch" True "true" Var "var" While "while"
-    }
     others {
-        Underscore "`_`" Name "a name" Reserved "a reserved word" Number "a number"
-        OpenParen "`(`" CloseParen "`)`" OpenBracket "`[`" CloseBracket "`]`"
-        OpenBrace "`{`" CloseBrace "`}`" OpenTemplate "`<`" CloseTemplate "`>`"
-        At "`@`" Arrow "`->`" Colon "`:`" Comma "`,`" Dot "`.`" Semicolon "`;`" Question "`?`"
-        Plus "`+`" Minus "`-`" Star "`*`" Slash "`/`" Percent "`%`"
-        And "`&`" Or "`|`" Xor "`^`" ShiftLeft "`<<`" ShiftRight "`>>`"
-        AndAnd "`&&`" OrOr "`||`" Bang "`!`" Tilde "`~`" PlusPlus "`++`" MinusMinus "`--`"
-        EqualEqual "`==`" NotEqual "`!=`" Less "`<`" LessEqual "`<=`" Greater "`>`" GreaterEqual "`>=`"
-        Equal "`=`" PlusEqual "`+=`" MinusEqual "`-=`" StarEqual "`*=`" SlashEqual "`/=`"
-        PercentEqual "`%=`" AndEqual "`&=`" OrEqual "`|=`" XorEqual "`^=`"
-        ShiftLeftEqual "`<<=`" ShiftRightEqual "`>>=`"
+        ShiftRight "`>>`" GreaterEqual "`>=`" ShiftRightEqual "`>>=`" OpenTemplate "`<`" CloseTemplate "`>`"
         Invalid "invalid text" End "the end of the file"
+        Reserved "a reserved word" Name "a name" Number "a number"
+    }
+    fixed {
+        True "true" False "false" Alias "alias" Break "break" Case "case" Const "const" ConstAssert "const_assert"
+        Continue "continue" Continuing "continuing" Default "default" Diagnostic "diagnostic"
+        Discard "discard" Else "else" Enable "enable" Fn "fn" For "for" If "if"
+        Let "let" Loop "loop" Override "override" Requires "requires" Return "return"
+        Struct "struct" Switch "switch" Var "var" While "while"
+        Underscore "_" OpenParen "(" CloseParen ")" OpenBracket "[" CloseBracket "]"
+        OpenBrace "{" CloseBrace "}"
+        At "@" Arrow "->" Colon ":" Comma "," Dot "." Semicolon ";" Question "?"
+        Plus "+" Minus "-" Star "*" Slash "/" Percent "%"
+        And "&" Or "|" Xor "^" ShiftLeft "<<"
+        AndAnd "&&" OrOr "||" Bang "!" Tilde "~" PlusPlus "++" MinusMinus "--"
+        EqualEqual "==" NotEqual "!=" Less "<" LessEqual "<=" Greater ">"
+        Equal "=" PlusEqual "+=" MinusEqual "-=" StarEqual "*=" SlashEqual "/="
+        PercentEqual "%=" AndEqual "&=" OrEqual "|=" XorEqual "^="
+        ShiftLeftEqual "<<="
     }
 }
 
-/// The tokens of one sign that the lexer looks up like words.
-#[rustfmt::skip]
-pub(super) const SIGNS: &[(&str, Kind)] = &[
-    ("(", Kind::OpenParen), (")", Kind::CloseParen), (".", Kind::Dot), (",", Kind::Comma),
-    (";", Kind::Semicolon), ("=", Kind::Equal), (":", Kind::Colon), ("*", Kind::Star),
-    ("[", Kind::OpenBracket), ("]", Kind::CloseBracket), ("{", Kind::OpenBrace),
-    ("}", Kind::CloseBrace), ("+", Kind::Plus), ("-", Kind::Minus), ("@", Kind::At),
-    ("/", Kind::Slash), ("%", Kind::Percent), ("&", Kind::And), ("|", Kind::Or), ("^", Kind::Xor),
-    ("!", Kind::Bang), ("~", Kind::Tilde), ("?", Kind::Question), ("_", Kind::Underscore),
-];
+impl Kind {
+    /// The kind that was cast to `byte`.
+    #[inline(always)]
+    pub fn from_byte(byte: u8) -> Self {
+        static KINDS: [Kind; 256] = {
+            let mut kinds = [Kind::Invalid; 256];
+            kinds.split_at_mut(Kind::ALL.len()).0.copy_from_slice(Kind::ALL);
+            kinds
+        };
+        KINDS[usize::from(byte)]
+    }
+
+    /// Whether it is a name or a literal.
+    #[inline(always)]
+    pub fn is_leaf(self) -> bool {
+        (Self::Name as u8..=Self::False as u8).contains(&(self as u8))
+    }
+
+    pub fn is_keyword(self) -> bool {
+        (Self::True..=Self::While).contains(&self)
+    }
+
+    pub fn is_assignment(self) -> bool {
+        (Self::Equal..=Self::ShiftLeftEqual).contains(&self) || self == Self::ShiftRightEqual
+    }
+}
 
 /// The words that WGSL keeps for the future.
 #[rustfmt::skip]

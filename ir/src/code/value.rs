@@ -47,6 +47,18 @@ impl Value {
         (self.0.get() & ((1 << TAG_SHIFT) - 1)) as usize - 1
     }
 
+    /// The operand as a number, to pack it with others.
+    #[inline(always)]
+    pub const fn to_bits(self) -> u32 {
+        self.0.get()
+    }
+
+    /// The operand that [`to_bits`](Self::to_bits) gave `bits` for.
+    #[inline(always)]
+    pub const fn from_bits(bits: u32) -> Self {
+        Self(NonZeroU32::new(bits).expect("no operand is zero"))
+    }
+
     #[inline(always)]
     pub(super) const fn bits(self) -> u32 {
         self.0.get()

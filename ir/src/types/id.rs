@@ -95,8 +95,9 @@ impl TypeId {
     /// `f16`
     pub const F16: Self = Self::of(Scalar::F16);
 
+    /// The handle whose [`bits`](Self::bits) these are.
     #[inline]
-    pub(super) const fn from_bits(bits: u32) -> Self {
+    pub const fn from_bits(bits: u32) -> Self {
         Self(bits)
     }
 

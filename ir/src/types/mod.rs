@@ -201,6 +201,12 @@ pub struct Types {
 }
 
 impl Types {
+    /// An empty table with room for `structs` that have `members` in all.
+    pub fn with_capacity(structs: usize, members: usize) -> Self {
+        let (structs, members) = (Arena::with_capacity(structs), Arena::with_capacity(members));
+        Self { structs, members, ..Self::default() }
+    }
+
     /// The handle of `ty`.
     pub fn intern(&mut self, ty: Type) -> TypeId {
         match ty {

@@ -1,4 +1,7 @@
-//! Turns text into tokens in one pass, interning names and finding template lists on the way.
+//! Turns text into tokens in one pass.
+//!
+//! The text is cut into pieces by vector instructions, and each piece is looked up among the symbols so
+//! far. Only a spelling that is new, or a piece that is not one token, is read byte by byte.
 //!
 //! Afterwards the tokens end with [`Kind::End`], and each [`Kind::Invalid`] has been reported.
 
@@ -6,12 +9,12 @@ mod number;
 mod scan;
 mod templates;
 
-use xlate_ir::{Arena, Diagnostic, Literal, Span};
+use xlate_ir::{Diagnostic, Literal, Span};
 
-use self::scan::{STRIDE, Window};
+use self::scan::{Pieces, WINDOW};
 use self::templates::Templates;
-use super::ast::LiteralId;
-use super::symbols::{HEAD_LEN, Head, Symbol, Symbols, head_of};
+use super::key::{HEAD, Key};
+use super::symbols::Symbols;
 use super::token::{Kind, Token};
 use crate::report::Reporter;
 use crate::{Code, habits};
@@ -20,131 +23,106 @@ use crate::{Code, habits};
 pub(super) struct Lexed<'a> {
     pub tokens: Vec<Token>,
     pub symbols: Symbols<'a>,
-    pub literals: Arena<LiteralId, Literal>,
 }
 
+#[inline(never)]
 pub(super) fn lex<'a>(source: &'a str, reporter: &mut Reporter) -> Lexed<'a> {
-    let out = Lexed {
+    let mut lexer = Lexer {
+        source,
         tokens: Vec::with_capacity(source.len() / 3 + 8),
         symbols: Symbols::with_capacity(source.len().isqrt() * 2),
-        literals: Arena::with_capacity(source.len() / 32),
+        templates: Templates::default(),
+        reporter,
     };
-    let mut lexer = Lexer { source, out, templates: Templates::default(), reporter };
     let mut at = 0;
     while at < source.len() {
         at = lexer.window(at);
     }
-    let end = lexer.out.tokens.last().map_or(source.len(), |last| last.span.end as usize);
-    lexer.push(Kind::End, end, 0);
-    lexer.out
+    let Lexer { mut tokens, symbols, mut templates, .. } = lexer;
+    templates.discover(&mut tokens);
+    let end = tokens.last().map_or(source.len(), |last| last.span.end as usize);
+    tokens.push(Token { kind: Kind::End, index: 0, span: span(end, 0) });
+    tokens.shrink_to_fit();
+    Lexed { tokens, symbols }
 }
-
-// What can make a token more than its first word or sign.
-const ALWAYS: u8 = 1;
-const BEFORE_DIGIT: u8 = 1 << 1;
-const BEFORE_SIGN: u8 = 1 << 2;
-const BEFORE_UNICODE: u8 = 1 << 3;
-const IN_TEMPLATE: u8 = 1 << 4;
-
-/// For each byte: the troubles that a token is open to if it starts with it, and those that it
-/// brings to a token before it.
-static TROUBLES: [[u8; 2]; 256] = {
-    let mut troubles = [[0; 2]; 256];
-    let mut byte = 0;
-    while byte < troubles.len() {
-        let open_to = match byte as u8 {
-            b'a'..=b'z' | b'A'..=b'Z' | b'_' => BEFORE_UNICODE,
-            b'.' => BEFORE_DIGIT,
-            b',' | b'@' | b'~' | b'?' | b'}' => 0,
-            b'(' | b')' | b'[' | b']' | b'{' | b':' | b';' => IN_TEMPLATE,
-            b'=' => BEFORE_SIGN | IN_TEMPLATE,
-            b'+' | b'-' | b'*' | b'/' | b'%' | b'^' | b'&' | b'|' | b'!' => BEFORE_SIGN,
-            _ => ALWAYS,
-        };
-        let brings = match byte as u8 {
-            b'0'..=b'9' => BEFORE_DIGIT,
-            b'=' | b'+' | b'-' | b'*' | b'/' | b'&' | b'|' | b'>' => BEFORE_SIGN,
-            0x80.. => BEFORE_UNICODE,
-            _ => 0,
-        };
-        troubles[byte] = [open_to, brings | ALWAYS];
-        byte += 1;
-    }
-    troubles
-};
 
 /// Each method takes the offset of what it reads, and returns the offset after it.
 struct Lexer<'a, 'r> {
     source: &'a str,
-    out: Lexed<'a>,
+    tokens: Vec<Token>,
+    symbols: Symbols<'a>,
     templates: Templates,
     reporter: &'r mut Reporter,
 }
 
 impl Lexer<'_, '_> {
-    /// The tokens that start in the next [`STRIDE`] bytes.
-    ///
-    /// Most are a short word or one sign. Both are looked up as names, so no branch tells them apart.
-    #[inline(always)]
+    /// The tokens in the next [`WINDOW`] bytes, as far as each is one piece.
+    #[inline(never)]
     fn window(&mut self, base: usize) -> usize {
-        let window = Window::new(self.rest(base));
-        let (mut starts, mut end) = (window.starts_from(0), base);
-        while starts != 0 {
-            let offset = starts.trailing_zeros() as usize;
-            let (at, first, (length, next)) =
-                (base + offset, window.byte(offset), window.piece(offset));
-            let context =
-                TROUBLES[usize::from(next)][1] | (u8::from(self.templates.is_open()) * IN_TEMPLATE);
-            if TROUBLES[usize::from(first)][0] & context == 0 && length < HEAD_LEN {
-                end = self.name(window.head(offset, length), &[], at, length);
-                starts &= starts - 1;
-            } else {
-                end = self.step(first, at);
-                starts = window.starts_from(end - base);
+        let (rest, mut padded) = (&self.source.as_bytes()[base..], None);
+        let text: &[u8; WINDOW + HEAD] =
+            rest.first_chunk().unwrap_or_else(|| padded.insert(with_blanks(rest)));
+        let mut pieces = Pieces::new(text.first_chunk().expect("it is longer"));
+        while let Some((offset, length)) = self.known_pieces(&mut pieces, text, base) {
+            let end = self.piece(base + offset, length);
+            if end != base + offset + length {
+                return end;
             }
         }
-        end.max(base + STRIDE)
-    }
-
-    /// Any token but blank space.
-    #[inline(always)]
-    fn step(&mut self, byte: u8, at: usize) -> usize {
-        match byte {
-            b'0'..=b'9' | b'.' => self.number(at),
-            b'a'..=b'z' | b'A'..=b'Z' | b'_' => self.long_word(at),
-            b'(' | b')' | b'[' | b']' | b'{' | b':' | b';' => {
-                self.templates.punctuation(byte);
-                self.name(byte.into(), &[], at, 1)
-            }
-            b'<' => self.less(at),
-            b'>' => self.greater(at),
-            b'=' if self.byte(at + 1) == b'=' => self.push(Kind::EqualEqual, at, 2),
-            b'=' => self.assignment(Kind::Equal, at, 1),
-            b'!' if self.byte(at + 1) == b'=' => self.push(Kind::NotEqual, at, 2),
-            b'!' => self.push(Kind::Bang, at, 1),
-            b'+' if self.byte(at + 1) == b'+' => self.push(Kind::PlusPlus, at, 2),
-            b'+' => self.operator(Kind::Plus, Kind::PlusEqual, at, 1),
-            b'-' if self.byte(at + 1) == b'-' => self.push(Kind::MinusMinus, at, 2),
-            b'-' if self.byte(at + 1) == b'>' => self.push(Kind::Arrow, at, 2),
-            b'-' => self.operator(Kind::Minus, Kind::MinusEqual, at, 1),
-            b'*' => self.operator(Kind::Star, Kind::StarEqual, at, 1),
-            b'/' if self.byte(at + 1) == b'/' => self.line_comment(at),
-            b'/' if self.byte(at + 1) == b'*' => self.block_comment(at),
-            b'/' => self.operator(Kind::Slash, Kind::SlashEqual, at, 1),
-            b'%' => self.operator(Kind::Percent, Kind::PercentEqual, at, 1),
-            b'^' => self.operator(Kind::Xor, Kind::XorEqual, at, 1),
-            b'&' if self.byte(at + 1) == b'&' => self.short_circuit(Kind::AndAnd, at),
-            b'&' => self.operator(Kind::And, Kind::AndEqual, at, 1),
-            b'|' if self.byte(at + 1) == b'|' => self.short_circuit(Kind::OrOr, at),
-            b'|' => self.operator(Kind::Or, Kind::OrEqual, at, 1),
-            _ => self.rare_character(at),
+        match pieces.rest() {
+            0 => self.token(base),
+            rest => base + rest,
         }
     }
 
-    /// The byte at `at`, or zero past the end.
+    /// Takes `pieces` up to the first that is not found at a glance, and gives that. It calls nothing, so
+    /// that its state stays in registers.
     #[inline(always)]
-    fn byte(&self, at: usize) -> u8 {
-        self.source.as_bytes().get(at).copied().unwrap_or(0)
+    fn known_pieces(
+        &mut self,
+        pieces: &mut Pieces,
+        text: &[u8; WINDOW + HEAD],
+        base: usize,
+    ) -> Option<(usize, usize)> {
+        let Self { tokens, symbols, .. } = self;
+        pieces.find(|&(offset, length)| {
+            let head = text[offset..].first_chunk().expect("it is longer");
+            if length < HEAD
+                && let Some((kind, index)) = symbols.glance(Key::short(head, length))
+                && tokens.len() != tokens.capacity()
+            {
+                tokens.push(Token { kind, index, span: span(base + offset, length) });
+                return false;
+            }
+            true
+        })
+    }
+
+    /// The first token of the piece of `length` bytes, or a comment.
+    #[inline(always)]
+    fn piece(&mut self, at: usize, length: usize) -> usize {
+        let rest = &self.source.as_bytes()[at..];
+        let symbol = match self.symbols.find(rest, length) {
+            Ok(symbol) => symbol,
+            Err(place) if place.is_plain() && rest[0].is_ascii_alphabetic() => {
+                self.symbols.insert(place, &self.source[at..at + length], None)
+            }
+            Err(_) => return self.token(at),
+        };
+        self.push(symbol, at, length)
+    }
+
+    /// Any token, or a comment.
+    #[inline(never)]
+    fn token(&mut self, at: usize) -> usize {
+        match *self.rest(at) {
+            [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => self.number(at),
+            [b'/', b'/', ..] => self.line_comments(at),
+            [b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] => self.word(at),
+            [b'/', b'*', ..] => self.block_comment(at),
+            [b'>', b'>' | b'=', ..] => self.long_greater(at),
+            _ => self.sign(at),
+        }
     }
 
     #[inline(always)]
@@ -153,112 +131,85 @@ impl Lexer<'_, '_> {
     }
 
     #[inline(always)]
-    fn push(&mut self, kind: Kind, at: usize, length: usize) -> usize {
-        self.push_indexed(kind, 0, at, length)
-    }
-
-    #[inline(always)]
-    fn push_indexed(&mut self, kind: Kind, index: usize, at: usize, length: usize) -> usize {
-        self.out.tokens.push(Token { kind, index: index as u32, span: span(at, length) });
+    fn push(&mut self, (kind, index): (Kind, u32), at: usize, length: usize) -> usize {
+        self.tokens.push(Token { kind, index, span: span(at, length) });
         at + length
     }
 
-    #[inline(always)]
-    fn assignment(&mut self, kind: Kind, at: usize, length: usize) -> usize {
-        self.templates.reject_all();
-        self.push(kind, at, length)
+    fn invalid(&mut self, at: usize, length: usize) -> usize {
+        self.push((Kind::Invalid, 0), at, length)
     }
 
-    #[inline(always)]
-    fn short_circuit(&mut self, kind: Kind, at: usize) -> usize {
-        self.templates.reject_innermost();
-        self.push(kind, at, 2)
-    }
-
-    /// An operator of `length` bytes, or its compound assignment.
-    #[inline(always)]
-    fn operator(&mut self, plain: Kind, assignment: Kind, at: usize, length: usize) -> usize {
-        match self.byte(at + length) {
-            b'=' => self.assignment(assignment, at, length + 1),
-            _ => self.push(plain, at, length),
-        }
-    }
-
-    #[inline(always)]
-    fn less(&mut self, at: usize) -> usize {
-        match self.byte(at + 1) {
-            b'<' => self.operator(Kind::ShiftLeft, Kind::ShiftLeftEqual, at, 2),
-            b'=' => self.push(Kind::LessEqual, at, 2),
-            _ => {
-                if let Some(Token { kind: Kind::Name | Kind::Var, .. }) = self.out.tokens.last() {
-                    self.templates.candidate(self.out.tokens.len());
-                }
-                self.push(Kind::Less, at, 1)
+    /// The name or the keyword of `length` bytes, or the number that has a `value`.
+    #[inline(never)]
+    fn spelt(&mut self, at: usize, length: usize, value: Option<Literal>) -> usize {
+        let (source, text) = (self.source.as_bytes(), &self.source[at..at + length]);
+        let symbol = self.symbols.find(&source[at..], length).unwrap_or_else(|place| {
+            if text.starts_with("__") {
+                let message = "a name cannot start with two underscores";
+                self.reporter.error(Code::ReservedName, span(at, length), message);
             }
-        }
-    }
-
-    #[inline(always)]
-    fn greater(&mut self, at: usize) -> usize {
-        if let Some(opener) = self.templates.close() {
-            self.out.tokens[opener].kind = Kind::OpenTemplate;
-            return self.push(Kind::CloseTemplate, at, 1);
-        }
-        match self.byte(at + 1) {
-            b'>' => self.operator(Kind::ShiftRight, Kind::ShiftRightEqual, at, 2),
-            b'=' => self.push(Kind::GreaterEqual, at, 2),
-            _ => self.push(Kind::Greater, at, 1),
-        }
-    }
-
-    /// The word or the sign with this `head`. Unless that is all of it, `bytes` are.
-    #[inline(always)]
-    fn name(&mut self, head: Head, bytes: &[u8], at: usize, length: usize) -> usize {
-        let symbol = self
-            .out
-            .symbols
-            .find(head, bytes)
-            .unwrap_or_else(|slot| self.new_name(head, slot, at, length));
-        self.push_indexed(symbol.kind(), symbol.index(), at, length)
+            self.symbols.insert(place, text, value)
+        });
+        self.push(symbol, at, length)
     }
 
     /// A word of any length, in any script.
-    #[inline(never)]
-    fn long_word(&mut self, at: usize) -> usize {
+    fn word(&mut self, at: usize) -> usize {
         let mut length = scan::word(self.rest(at));
-        if !self.byte(at + length).is_ascii() {
-            let rest = &self.source[at + length..];
-            length += rest.find(|next| !unicode_ident::is_xid_continue(next)).unwrap_or(rest.len());
+        if let [0x80..=0xff, ..] = self.rest(at + length) {
+            length += identifier_length(&self.source[at + length..]);
         }
-        let bytes = &self.source.as_bytes()[at..at + length];
-        self.name(head_of(bytes), bytes, at, length)
-    }
-
-    #[inline(never)]
-    fn new_name(&mut self, head: Head, slot: usize, at: usize, length: usize) -> Symbol {
-        let text = &self.source[at..at + length];
-        if text.starts_with("__") {
-            let message = "a name cannot start with two underscores";
-            self.reporter.error(Code::ReservedName, span(at, length), message);
-        }
-        self.out.symbols.insert(head, slot, text)
+        self.spelt(at, length, None)
     }
 
     #[inline(always)]
     fn number(&mut self, at: usize) -> usize {
         match number::read(self.rest(at)) {
-            (length, Ok(literal)) => {
-                let index = self.out.literals.push(literal).index();
-                self.push_indexed(Kind::Number, index, at, length)
-            }
+            (length, Ok(literal)) => self.spelt(at, length, Some(literal)),
             (length, Err(fault)) => {
                 self.reporter.report(fault.diagnostic(span(at, length)));
-                self.push(Kind::Invalid, at, length)
+                self.invalid(at, length)
             }
         }
     }
 
-    fn line_comment(&mut self, mut at: usize) -> usize {
+    /// The longest sign here.
+    #[cold]
+    fn sign(&mut self, at: usize) -> usize {
+        let rest = &self.source.as_bytes()[at..];
+        let most = rest.iter().take("<<=".len()).take_while(|it| it.is_ascii_punctuation()).count();
+        let find = |length| Some((self.symbols.find(rest, length).ok()?, length));
+        match (1..=most).rev().find_map(find) {
+            Some((symbol, length)) => self.push(symbol, at, length),
+            None => self.rare_character(at),
+        }
+    }
+
+    /// `>>`, `>=` or `>>=`, unless the `>` closes a template list. As that varies, they are no symbols.
+    #[inline(never)]
+    fn long_greater(&mut self, at: usize) -> usize {
+        let closes = self.templates.closes(&mut self.tokens);
+        let (kind, length) = match self.rest(at) {
+            _ if closes => (Kind::Greater, 1),
+            [_, b'>', b'=', ..] => (Kind::ShiftRightEqual, 3),
+            [_, b'>', ..] => (Kind::ShiftRight, 2),
+            _ => (Kind::GreaterEqual, 2),
+        };
+        self.push((kind, 0), at, length)
+    }
+
+    /// A line comment and those right after it.
+    #[inline(never)]
+    fn line_comments(&self, mut at: usize) -> usize {
+        while self.rest(at).starts_with(b"//") {
+            at = self.line_comment(at);
+            at += scan::blank(self.rest(at));
+        }
+        at
+    }
+
+    fn line_comment(&self, mut at: usize) -> usize {
         loop {
             at += scan::plain_text(self.rest(at));
             match self.rest(at) {
@@ -271,6 +222,7 @@ impl Lexer<'_, '_> {
         }
     }
 
+    #[inline(never)]
     fn block_comment(&mut self, start: usize) -> usize {
         let (mut at, mut depth) = (start + 2, 1usize);
         while let Some(skipped) = memchr::memchr3(b'*', b'/', 0, self.rest(at)) {
@@ -287,7 +239,7 @@ impl Lexer<'_, '_> {
         self.reporter.report(
             error.at(span(start, 2)).help("block comments nest: each `/*` needs its own `*/`"),
         );
-        self.push(Kind::Invalid, start, self.source.len() - start)
+        self.invalid(start, self.source.len() - start)
     }
 
     /// Anything but the ASCII that WGSL uses.
@@ -297,7 +249,7 @@ impl Lexer<'_, '_> {
         let length = character.len_utf8();
         match character {
             '\u{85}' | '\u{200e}' | '\u{200f}' | '\u{2028}' | '\u{2029}' => at + length,
-            _ if unicode_ident::is_xid_start(character) => self.long_word(at),
+            _ if unicode_ident::is_xid_start(character) => self.word(at),
             _ if self.reporter.is_full() => self.source.len(),
             '#' => {
                 let end = self.line_comment(at);
@@ -308,7 +260,7 @@ impl Lexer<'_, '_> {
             }
             '"' | '\'' if let Some(length) = quoted_length(self.rest(at)) => {
                 self.reporter.error(Code::ForeignSyntax, span(at, length), "WGSL has no strings");
-                self.push(Kind::Invalid, at, length)
+                self.invalid(at, length)
             }
             _ => {
                 self.reporter.error(
@@ -316,7 +268,7 @@ impl Lexer<'_, '_> {
                     span(at, length),
                     invalid_character(character),
                 );
-                self.push(Kind::Invalid, at, length)
+                self.invalid(at, length)
             }
         }
     }
@@ -325,6 +277,19 @@ impl Lexer<'_, '_> {
 #[inline(always)]
 fn span(at: usize, length: usize) -> Span {
     Span::new(at as u32, (at + length) as u32)
+}
+
+#[cold]
+fn with_blanks<const N: usize>(text: &[u8]) -> [u8; N] {
+    let mut padded = [b' '; N];
+    padded[..text.len()].copy_from_slice(text);
+    padded
+}
+
+/// The length of the identifier that goes on at the start of `text`.
+#[cold]
+fn identifier_length(text: &str) -> usize {
+    text.find(|next| !unicode_ident::is_xid_continue(next)).unwrap_or(text.len())
 }
 
 /// The length of `text` up to the quote that closes its first byte, if that is on the same line.

@@ -5,76 +5,65 @@
 
 use wide::u8x16;
 
-use crate::syntax::symbols::{HEAD_LEN, Head, head_of};
+use crate::syntax::key::head_of;
 
-/// The bytes in which a [`Window`] finds the starts of tokens. The rest hold the ends of those tokens.
-pub(super) const STRIDE: usize = WINDOW - HEAD_LEN;
-const WINDOW: usize = u64::BITS as usize;
+const LANES: usize = size_of::<u8x16>();
+/// The bytes that are cut into [`Pieces`] at once.
+pub(super) const WINDOW: usize = u64::BITS as usize;
 
-/// The text from the start of some token on.
-pub(super) struct Window {
-    /// Zero past the end of the text.
-    bytes: [u8; WINDOW],
-    /// A bit for each ASCII letter, digit and `_`.
-    words: u64,
-    /// A bit for each byte of the first [`STRIDE`] that is in the text and is not ASCII blank space.
-    filled: u64,
+/// A text cut at blank space and between runs of word characters, runs of operator signs and single
+/// other bytes. A piece is nearly always one token, and no token goes past the end of its piece
+/// unless the piece alone is no token.
+pub(super) struct Pieces {
+    /// A bit for the first byte of each.
+    firsts: u64,
+    /// A bit for the last byte of each that is known to end.
+    lasts: u64,
 }
 
-impl Window {
+impl Pieces {
+    /// Cuts `text`, which does not start inside a token.
     #[inline(always)]
-    pub fn new(text: &[u8]) -> Self {
-        let bytes = text.first_chunk().copied().unwrap_or_else(|| padded(text));
-        let (mut words, mut blanks) = (0, 0);
-        for (&chunk, shift) in bytes.as_chunks().0.iter().zip((0..).step_by(HEAD_LEN)) {
-            let chunk = u8x16::from_array(chunk);
-            words |= u64::from(word_bytes(chunk).to_bitmask()) << shift;
-            blanks |=
-                u64::from((is(chunk, b' ') | within(chunk, b'\t', b'\r')).to_bitmask()) << shift;
-        }
-        Self { bytes, words, filled: !blanks & ((1 << text.len().min(STRIDE)) - 1) }
-    }
-
-    /// A bit for each place from `offset` on where a token starts, if none has more than one sign.
-    #[inline(always)]
-    pub fn starts_from(&self, offset: usize) -> u64 {
-        let ahead = u64::MAX.unbounded_shl(offset.min(WINDOW) as u32);
-        self.filled & ahead & !(self.words & (self.words & ahead) << 1)
-    }
-
-    /// The word or the single other byte at `offset`: its length up to [`HEAD_LEN`], and the byte after it.
-    #[inline(always)]
-    pub fn piece(&self, offset: usize) -> (usize, u8) {
-        let ends = !self.words >> offset;
-        let length = (ends & !1 | (ends & 1) << 1 | 1 << HEAD_LEN).trailing_zeros() as usize;
-        (length, self.byte(offset + length))
-    }
-
-    #[inline(always)]
-    pub fn byte(&self, offset: usize) -> u8 {
-        self.bytes[offset % WINDOW]
-    }
-
-    /// The head of the `length` bytes at `offset`, which is below [`STRIDE`].
-    #[inline(always)]
-    pub fn head(&self, offset: usize, length: usize) -> Head {
-        static MASKS: [Head; HEAD_LEN] = {
-            let (mut masks, mut length) = ([0; HEAD_LEN], 0);
-            while length < HEAD_LEN {
-                masks[length] = (1 << (8 * length)) - 1;
-                length += 1;
-            }
-            masks
+    pub fn new(text: &[u8; WINDOW]) -> Self {
+        let mask = |class: fn(u8x16) -> u8x16| {
+            let chunks = text.as_chunks().0.iter().rev();
+            chunks.fold(0, |mask, &chunk| {
+                mask << LANES | u64::from(class(u8x16::from_array(chunk)).to_bitmask())
+            })
         };
-        head_of(&self.bytes[offset.min(STRIDE)..]) & MASKS[length % HEAD_LEN]
+        // The top bit marks every byte beyond ASCII.
+        let letters = mask(|chunk| word_bytes(chunk) | chunk);
+        let (digits, dots) = (mask(digit_bytes), mask(|chunk| is(chunk, b'.')));
+        // A carry from the first digit of a number runs through the rest of it.
+        let numbers = (letters | dots).wrapping_add(digits & !(letters << 1)) ^ (letters | dots);
+        let words = letters | dots & (numbers | digits >> 1);
+        let signs = mask(sign_bytes) & !dots;
+        let goes_on = (letters | dots & numbers) & words << 1 | signs & signs << 1;
+        let filled = !mask(blank_bytes);
+        Self { firsts: filled & !goes_on, lasts: filled & !(goes_on >> 1) & u64::MAX >> 1 }
+    }
+
+    /// Where the first piece that has not been taken starts, or else the end of the window.
+    #[inline(always)]
+    pub fn rest(&self) -> usize {
+        self.firsts.trailing_zeros() as usize
     }
 }
 
-#[cold]
-fn padded(text: &[u8]) -> [u8; WINDOW] {
-    let mut bytes = [0; WINDOW];
-    bytes[..text.len()].copy_from_slice(text);
-    bytes
+impl Iterator for Pieces {
+    /// The offset and the length of a piece.
+    type Item = (usize, usize);
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<(usize, usize)> {
+        if self.lasts == 0 || self.firsts == 0 {
+            return None;
+        }
+        let (first, last) = (self.rest(), self.lasts.trailing_zeros() as usize);
+        self.firsts &= self.firsts - 1;
+        self.lasts &= self.lasts - 1;
+        Some((first, (last - first) % WINDOW + 1))
+    }
 }
 
 #[inline(always)]
@@ -88,8 +77,26 @@ fn within(chunk: u8x16, first: u8, last: u8) -> u8x16 {
 }
 
 #[inline(always)]
+fn blank_bytes(chunk: u8x16) -> u8x16 {
+    is(chunk, b' ') | within(chunk, b'\t', b'\r')
+}
+
+#[inline(always)]
+fn digit_bytes(chunk: u8x16) -> u8x16 {
+    within(chunk, b'0', b'9')
+}
+
+#[inline(always)]
 fn word_bytes(chunk: u8x16) -> u8x16 {
-    within(chunk | u8x16::splat(0x20), b'a', b'z') | within(chunk, b'0', b'9') | is(chunk, b'_')
+    within(chunk | u8x16::splat(0x20), b'a', b'z') | digit_bytes(chunk) | is(chunk, b'_')
+}
+
+/// The signs in operators of several bytes, and a few neighbours that cost less to take than to leave.
+#[inline(always)]
+fn sign_bytes(chunk: u8x16) -> u8x16 {
+    let separators = is(chunk | u8x16::splat(1), b')') | is(chunk, b',');
+    let bars_and_carets = is(chunk | u8x16::splat(b'|' ^ b'^'), b'|' | b'^');
+    (within(chunk, b'!', b'/') ^ separators) | within(chunk, b'<', b'>') | bars_and_carets
 }
 
 /// The number of bytes at the start of `bytes` that `goes_on` marks. It must not mark zero.
@@ -97,10 +104,10 @@ fn word_bytes(chunk: u8x16) -> u8x16 {
 fn run_length(bytes: &[u8], goes_on: impl Fn(u8x16) -> u8x16) -> usize {
     let mut length = 0;
     loop {
-        let chunk = u8x16::from_array(head_of(&bytes[length..]).to_le_bytes());
+        let chunk = u8x16::from_array(head_of(&bytes[length..]));
         let run = goes_on(chunk).to_bitmask().trailing_ones() as usize;
         length += run;
-        if run < HEAD_LEN {
+        if run < LANES {
             return length;
         }
     }
@@ -110,6 +117,12 @@ fn run_length(bytes: &[u8], goes_on: impl Fn(u8x16) -> u8x16) -> usize {
 #[inline]
 pub(super) fn word(bytes: &[u8]) -> usize {
     run_length(bytes, word_bytes)
+}
+
+/// The amount of ASCII blank space at the start of `bytes`.
+#[inline(always)]
+pub(super) fn blank(bytes: &[u8]) -> usize {
+    run_length(bytes, blank_bytes)
 }
 
 /// The number of bytes at the start of `bytes` that are sure not to begin a line break.

@@ -25,7 +25,7 @@ impl Parser<'_, '_> {
             return Err(self.unexpected("the name of an attribute"));
         }
         let name = self.advance().span;
-        let Some((kind, takes)) = AttributeKind::from_name(&self.source[name.range()]) else {
+        let Some((kind, takes)) = AttributeKind::from_name(&self.ast.source[name.range()]) else {
             return Err(self.unknown_attribute(name));
         };
         let (mut values, mut words) = (Expr::EMPTY, Run::EMPTY);
@@ -93,7 +93,7 @@ impl Parser<'_, '_> {
 
     #[cold]
     fn unknown_attribute(&mut self, span: Span) -> Reported {
-        let name = &self.source[span.range()];
+        let name = &self.ast.source[span.range()];
         let error =
             Diagnostic::error(Code::UnknownAttribute, format!("there is no attribute `@{name}`"))
                 .at(span);

@@ -54,16 +54,17 @@ impl Parser<'_, '_> {
     }
 
     fn declaration(&mut self) -> Result<()> {
-        let first_mention = self.ast.mentions.next_handle();
+        let first = self.ast.nodes.next_handle();
         let attributes = self.attributes()?;
         let mut name = None;
         let parsed = self.declaration_body(attributes, &mut name);
         let is_broken = std::mem::take(&mut self.is_broken);
-        let (kind, mentions) = match parsed {
-            Ok(kind) if !is_broken => (kind, self.ast.mentions.run_from(first_mention)),
+        let (kind, nodes) = match parsed {
+            Ok(kind) if !is_broken => (kind, self.ast.nodes.run_from(first)),
             _ => (DeclKind::Invalid, Run::EMPTY),
         };
-        self.ast.decls.push(Decl { name, attributes, kind, mentions });
+        self.ast.looks_ahead |= name.is_some_and(|name| self.scopes.is_mentioned(name.symbol));
+        self.ast.decls.push(Decl { name, attributes, kind, nodes });
         parsed.map(drop)
     }
 

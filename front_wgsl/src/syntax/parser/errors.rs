@@ -4,7 +4,7 @@ use xlate_ir::{Diagnostic, Span};
 
 use super::Parser;
 use super::foreign::{ARRAY_TYPE, foreign};
-use super::operator::infix;
+use super::operator::Follower;
 use crate::report::{Reported, Result};
 use crate::syntax::ast::{Expr, LocalId, Name, NodeKind};
 use crate::syntax::token::{Kind, Token};
@@ -12,7 +12,7 @@ use crate::{Code, habits};
 
 impl<'a> Parser<'a, '_> {
     pub(super) fn text(&self, span: Span) -> &'a str {
-        &self.source[span.range()]
+        &self.ast.source[span.range()]
     }
 
     pub(super) fn previous(&self) -> Token {
@@ -151,10 +151,14 @@ impl<'a> Parser<'a, '_> {
     #[cold]
     pub(super) fn not_a_statement(&mut self, target: Expr) -> Reported {
         match self.ast.nodes[target].last() {
-            Some(root) if self.at(Kind::Name) && matches!(root.kind, NodeKind::Name { .. }) => {
+            Some(root)
+                if self.at(Kind::Name)
+                    && self.ast.symbol(root).is_some()
+                    && !matches!(root.kind, NodeKind::Call { .. }) =>
+            {
                 self.fail(self.type_first(root.span, "var "))
             }
-            _ if self.at(Kind::CloseBrace) || infix(self.token.kind).is_some() => {
+            _ if self.at(Kind::CloseBrace) || Follower::of(self.token.kind).is_infix() => {
                 let help = "a value cannot stand alone: assign it, or `return` it";
                 self.fail(self.expected("an assignment or a call").help(help))
             }

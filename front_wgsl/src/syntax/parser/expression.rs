@@ -2,44 +2,26 @@
 //!
 //! This is a shunting yard: operators and open brackets wait on a stack, and nothing recurses.
 
-use xlate_ir::{Literal, Span};
+use xlate_ir::Span;
 
 use super::Parser;
-use super::operator::{Group, infix, prefix};
+use super::operator::{Follower, Group, prefix};
 use crate::limits;
 use crate::report::{Reported, Result, over_limit};
-use crate::syntax::ast::{Expr, LiteralId, Name, Node, NodeKind, Role};
+use crate::syntax::ast::{Expr, Name, Node, NodeKind, Owner, Role};
 use crate::syntax::symbols::Symbol;
-use crate::syntax::token::Kind;
+use crate::syntax::token::{Kind, Token};
 
 /// A construct that waits for an operand.
 #[derive(Clone, Copy)]
 pub(super) struct Pending {
-    kind: PendingKind,
+    group: Group,
+    /// What it adds when it ends. A parenthesis adds nothing, and a list is counted then.
+    node: NodeKind,
     /// Where the construct starts.
     start: u32,
-}
-
-#[derive(Clone, Copy)]
-enum PendingKind {
-    Prefix(NodeKind),
-    Infix {
-        node: NodeKind,
-        group: Group,
-        token: u32,
-    },
-    Parenthesis,
-    Index,
-    /// A template list, with the number of arguments that are finished.
-    Template {
-        symbol: Symbol,
-        templates: usize,
-    },
-    Call {
-        symbol: Symbol,
-        templates: usize,
-        arguments: usize,
-    },
+    /// The position of an operator's token, or the number of a list's items that are finished.
+    count: u32,
 }
 
 /// What the parser has after a step.
@@ -55,9 +37,9 @@ impl Parser<'_, '_> {
     /// The nodes that `parse` adds.
     #[inline(always)]
     pub(super) fn nodes<T>(&mut self, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<Expr> {
-        let first = self.ast.nodes.next_handle();
+        let first = self.ast.nodes.len();
         parse(self)?;
-        Ok(self.ast.nodes.run_from(first))
+        Ok(Expr::new(first, self.ast.nodes.len()))
     }
 
     #[inline]
@@ -73,52 +55,89 @@ impl Parser<'_, '_> {
     /// What an assignment or a call statement starts with.
     #[inline]
     pub(super) fn target(&mut self) -> Result<Expr> {
-        self.nodes(|parser| parser.shunt(false).map(|()| parser.set_role(Role::Place)))
+        self.nodes(|parser| parser.shunt(Group::TARGET).map(|()| parser.set_role(Role::Place)))
     }
 
+    #[inline]
     pub(super) fn type_specifier(&mut self) -> Result<Expr> {
+        self.nodes(Self::type_nodes)
+    }
+
+    #[inline(never)]
+    fn type_nodes(&mut self) -> Result<()> {
         if !self.at(Kind::Name) {
             return Err(self.not_a_type());
         }
-        self.nodes(|parser| {
-            let name = parser.name()?;
-            if !parser.local(name)? {
-                let templates = parser.template_list()?;
-                parser.push_named(name.symbol, templates, None, name.span.start)?;
+        let name = self.name()?;
+        if self.at(Kind::OpenTemplate) || self.at(Kind::OpenParen) {
+            self.check_not_local(name)?;
+        }
+        let node = match self.template_list()? {
+            0 => NodeKind::Leaf(self.scopes.mention(name.symbol)),
+            count => {
+                let templates = self.template_count(count, name.span.start)?;
+                NodeKind::Template { symbol: name.symbol, templates }
             }
-            parser.set_role(Role::Any);
-            Ok(())
-        })
+        };
+        self.push_node(node, Role::Any, name.span.start);
+        Ok(())
     }
 
     /// The template list of a type specifier or a `var`, if one is next. Returns its length.
-    #[inline]
+    #[inline(always)]
     pub(super) fn template_list(&mut self) -> Result<usize> {
-        if !self.eat(Kind::OpenTemplate) {
+        if !self.at(Kind::OpenTemplate) {
             return Ok(0);
+        } else if self.simple_template_list() {
+            return Ok(1);
         }
+        self.advance();
         self.filled_list(Kind::CloseTemplate, "a template argument", |parser| {
             parser.operand().map(|()| parser.set_role(Role::Any))
         })
     }
 
+    /// Takes the template list that is next if it is one name, as most are.
+    #[inline(always)]
+    fn simple_template_list(&mut self) -> bool {
+        let Some(
+            &[
+                _,
+                name @ Token { kind: Kind::Name, .. },
+                Token { kind: Kind::CloseTemplate, span, .. },
+                next,
+            ],
+        ) = self.tokens[self.position..].first_chunk()
+        else {
+            return false;
+        };
+        let kind = NodeKind::Leaf(self.scopes.mention(name.symbol()));
+        let template_depth = self.template_depth + 1;
+        self.ast.nodes.push(Node { kind, role: Role::Any, template_depth, span: name.span });
+        (self.position, self.token, self.previous_end) = (self.position + 3, next, span.end);
+        true
+    }
+
     /// Adds the nodes of a whole expression.
     #[inline]
     pub(super) fn operand(&mut self) -> Result<()> {
-        self.shunt(true)
+        self.shunt(Group::WHOLE)
     }
 
-    /// Adds the nodes of an expression. Unless it `allows_infix`, those need brackets around them.
-    fn shunt(&mut self, allows_infix: bool) -> Result<()> {
+    /// Adds the nodes of an expression, with `group` under all that waits.
+    #[inline(never)]
+    fn shunt(&mut self, group: Group) -> Result<()> {
         self.pending.clear();
+        self.pending.push(Pending { group, node: NodeKind::Index, start: 0, count: 0 });
         (self.expression_depth, self.template_depth) = (0, 0);
         loop {
-            let mut state = self.before_operand()?;
-            while let State::Operand(start) = state {
-                state = self.after_operand(start, allows_infix)?;
-            }
-            if let State::Finished = state {
-                return Ok(());
+            let State::Operand(mut start) = self.before_operand()? else { continue };
+            loop {
+                match self.after_operand(start)? {
+                    State::Operand(longer) => start = longer,
+                    State::NeedsOperand => break,
+                    State::Finished => return Ok(()),
+                }
             }
         }
     }
@@ -127,77 +146,71 @@ impl Parser<'_, '_> {
     fn before_operand(&mut self) -> Result<State> {
         let token = self.token;
         let start = token.span.start;
-        let literal = match token.kind {
-            Kind::Name => return self.named(),
-            Kind::Number => LiteralId::new(token.index as usize),
-            Kind::True | Kind::False => self.ast.literals.push(Literal::bool(self.at(Kind::True))),
-            Kind::OpenParen => return self.open(PendingKind::Parenthesis, start),
-            kind if let Some(node) = prefix(kind) => {
-                return self.open(PendingKind::Prefix(node), start);
-            }
-            _ => return Err(self.not_an_expression()),
-        };
+        if !token.kind.is_leaf() {
+            let (group, node) = match token.kind {
+                Kind::OpenParen => (Group::PARENTHESIS, NodeKind::Index),
+                kind => (Group::PREFIX, prefix(kind).ok_or_else(|| self.not_an_expression())?),
+            };
+            return self.open(group, node, start);
+        }
         self.advance();
-        Ok(self.push_node(NodeKind::Literal(literal), start))
-    }
-
-    #[inline(always)]
-    fn named(&mut self) -> Result<State> {
-        let name = self.name()?;
-        let Name { symbol, span: Span { start, .. } } = name;
-        if self.local(name)? {
-            return Ok(State::Operand(start));
-        } else if self.at(Kind::OpenTemplate) {
+        let symbol = token.symbol();
+        if !matches!(self.token.kind, Kind::OpenParen | Kind::OpenTemplate)
+            || token.kind != Kind::Name
+        {
+            let slot = self.scopes.mention(symbol);
+            return Ok(self.push_node(NodeKind::Leaf(slot), Role::Value, start));
+        }
+        self.check_not_local(Name { symbol, span: token.span })?;
+        if self.at(Kind::OpenParen) {
+            self.after_templates(symbol, 0, start)
+        } else if self.simple_template_list() {
+            self.after_templates(symbol, 1, start)
+        } else {
             self.template_depth += 1;
-            return self.open(PendingKind::Template { symbol, templates: 0 }, start);
+            self.open(Group::TEMPLATE, NodeKind::Template { symbol, templates: 0 }, start)
         }
-        self.call_or_name(symbol, 0, start)
     }
 
-    /// Adds the node of `name` if it is a local, and otherwise notes that it is mentioned.
+    /// Notes a use of `name` as a function or a type generator.
     #[inline(always)]
-    fn local(&mut self, name: Name) -> Result<bool> {
-        let Some(local) = self.scopes.get(name.symbol) else {
-            self.ast.mentions.push(name);
-            return Ok(false);
-        };
-        if matches!(self.token.kind, Kind::OpenParen | Kind::OpenTemplate) {
-            return Err(self.local_is_not_callable(name, local));
+    fn check_not_local(&mut self, name: Name) -> Result<()> {
+        let slot = self.scopes.mention(name.symbol);
+        match self.ast.owner(slot) {
+            Owner::Local(local) => Err(self.local_is_not_callable(name, local)),
+            Owner::Symbol(_) => Ok(()),
         }
-        self.push_node(NodeKind::Local(local), name.span.start);
-        Ok(true)
     }
 
-    /// Goes on after a name and its template list.
+    /// Goes on after a name and its template list. It has that or a call's arguments.
     #[inline(always)]
-    fn call_or_name(&mut self, symbol: Symbol, templates: usize, start: u32) -> Result<State> {
+    fn after_templates(&mut self, symbol: Symbol, templates: u8, start: u32) -> Result<State> {
+        let mut node = NodeKind::Call { symbol, templates, arguments: 0 };
         if !self.at(Kind::OpenParen) {
-            return self.push_named(symbol, templates, None, start);
-        } else if self.peek(1).kind != Kind::CloseParen {
-            return self.open(PendingKind::Call { symbol, templates, arguments: 0 }, start);
+            node = NodeKind::Template { symbol, templates };
+        } else if self.peek(1).kind == Kind::CloseParen {
+            self.advance();
+            self.advance();
+        } else {
+            return self.open(Group::CALL, node, start);
         }
-        self.advance();
-        self.advance();
-        self.push_named(symbol, templates, Some(0), start)
+        Ok(self.push_node(node, Role::Value, start))
     }
 
     /// Takes the token that opens a construct.
     #[inline(always)]
-    fn open(&mut self, kind: PendingKind, start: u32) -> Result<State> {
+    fn open(&mut self, group: Group, node: NodeKind, start: u32) -> Result<State> {
         if self.expression_depth == limits::EXPRESSION_DEPTH {
-            return Err(self.too_many(
-                self.token.span,
-                "the nesting of an expression",
-                limits::EXPRESSION_DEPTH,
-            ));
+            let what = "the nesting of an expression";
+            return Err(self.too_many(self.token.span, what, limits::EXPRESSION_DEPTH));
         }
         self.expression_depth += 1;
-        Ok(self.wait(kind, start))
+        Ok(self.wait(Pending { group, node, start, count: 0 }))
     }
 
     #[inline(always)]
-    fn wait(&mut self, kind: PendingKind, start: u32) -> State {
-        self.pending.push(Pending { kind, start });
+    fn wait(&mut self, pending: Pending) -> State {
+        self.pending.push(pending);
         if self.at(Kind::MinusMinus) {
             // In an expression `--` is two operators.
             self.token.kind = Kind::Minus;
@@ -209,88 +222,89 @@ impl Parser<'_, '_> {
     }
 
     #[inline(always)]
-    fn after_operand(&mut self, start: u32, allows_infix: bool) -> Result<State> {
-        match self.token.kind {
-            Kind::Dot => {
-                self.set_role(Role::Place);
-                self.advance();
-                self.name().map(|name| self.push_node(NodeKind::Member(name.symbol), start))
-            }
-            Kind::OpenBracket => {
-                self.set_role(Role::Place);
-                self.open(PendingKind::Index, start)
-            }
-            kind => match infix(kind) {
-                Some((node, group)) => self.infix_operator(node, group, start, allows_infix),
-                None => self.end_of_operand(),
-            },
+    fn after_operand(&mut self, mut start: u32) -> Result<State> {
+        if self.at(Kind::Dot) {
+            self.set_role(Role::Place);
+            self.advance();
+            let name = self.name()?;
+            return Ok(self.push_node(NodeKind::Member(name.symbol), Role::Value, start));
+        } else if self.at(Kind::OpenBracket) {
+            self.set_role(Role::Place);
+            return self.open(Group::INDEX, NodeKind::Index, start);
         }
-    }
-
-    /// Takes an infix operator, after finishing the operations that are its left operand.
-    #[inline(always)]
-    fn infix_operator(
-        &mut self,
-        node: NodeKind,
-        group: Group,
-        mut start: u32,
-        is_allowed: bool,
-    ) -> Result<State> {
-        while let Some(&top) = self.pending.last() {
-            match top.kind {
-                PendingKind::Prefix(node) => self.finish_prefix(node, top.start),
-                PendingKind::Infix { group: left, .. } if group.is_tighter_than(left) => break,
-                PendingKind::Infix { node, group: left, .. } if left.can_precede(group) => {
-                    self.finish_infix(node, top.start)
-                }
-                PendingKind::Infix { token, .. } => {
-                    return Err(self.needs_parentheses(self.tokens[token as usize].span));
-                }
-                _ => break,
+        let follower = Follower::of(self.token.kind);
+        while let Some(top) = self.pending.pop_if(|top| follower.finishes.intersects(top.group)) {
+            if let NodeKind::AddressOf = top.node {
+                self.set_role(Role::Place);
             }
+            self.expression_depth -= usize::from(top.group == Group::PREFIX);
             start = top.start;
+            self.push_node(top.node, Role::Value, start);
         }
-        if !is_allowed && self.pending.is_empty() {
-            return Ok(State::Finished);
+        let top = *self.pending.last().ok_or(Reported)?;
+        if follower.nests_in.intersects(top.group) {
+            Ok(self.infix_operator(follower, start))
+        } else if (Group::WHOLE | Group::TARGET).intersects(top.group) {
+            Ok(State::Finished)
+        } else if follower.is_infix() {
+            Err(self.needs_parentheses(self.tokens[top.count as usize].span))
+        } else {
+            self.end_of_operand(top)
         }
-        if let NodeKind::Logic(op) = node {
-            self.push_node(NodeKind::Guard(op), start);
-        }
-        Ok(self.wait(PendingKind::Infix { node, group, token: self.position as u32 }, start))
     }
 
-    /// Finishes the waiting operators, and goes on with the bracket around them.
+    /// Takes an infix operator, whose left operand starts at `start`.
     #[inline(always)]
-    fn end_of_operand(&mut self) -> Result<State> {
-        while let Some(&Pending { kind, start }) = self.pending.last() {
-            match kind {
-                PendingKind::Prefix(node) => self.finish_prefix(node, start),
-                PendingKind::Infix { node, .. } => self.finish_infix(node, start),
-                PendingKind::Parenthesis => {
-                    return self.close(Kind::CloseParen).map(|()| State::Operand(start));
-                }
-                PendingKind::Index => {
-                    return self
-                        .close(Kind::CloseBracket)
-                        .map(|()| self.push_node(NodeKind::Index, start));
-                }
-                PendingKind::Template { symbol, templates } => {
-                    self.set_role(Role::Any);
-                    if self.continues_list(Kind::CloseTemplate)? {
-                        return Ok(State::NeedsOperand);
-                    }
-                    self.template_depth -= 1;
-                    return self.call_or_name(symbol, templates + 1, start);
-                }
-                PendingKind::Call { symbol, templates, arguments } => {
-                    if self.continues_list(Kind::CloseParen)? {
-                        return Ok(State::NeedsOperand);
-                    }
-                    return self.push_named(symbol, templates, Some(arguments + 1), start);
-                }
-            }
+    fn infix_operator(&mut self, follower: &Follower, start: u32) -> State {
+        let Follower { op, group, .. } = *follower;
+        let mut node = NodeKind::Binary(op);
+        if Group::LOGIC.intersects(group) {
+            self.push_node(NodeKind::Guard(op), Role::Value, start);
+            node = NodeKind::Logic(op);
         }
-        Ok(State::Finished)
+        self.wait(Pending { group, node, start, count: self.position as u32 })
+    }
+
+    /// Goes on with the bracket around the operand that has ended.
+    #[inline(always)]
+    fn end_of_operand(&mut self, bracket: Pending) -> Result<State> {
+        let Pending { group, node, start, count } = bracket;
+        let count = count as usize + 1;
+        match node {
+            NodeKind::Call { symbol, templates, .. } => {
+                if self.continues_list(Kind::CloseParen)? {
+                    return Ok(State::NeedsOperand);
+                }
+                let Ok(arguments) = count.try_into() else {
+                    let what = "the number of arguments";
+                    return Err(self.too_many(self.span_from(start), what, limits::ARGUMENTS));
+                };
+                let node = NodeKind::Call { symbol, templates, arguments };
+                Ok(self.push_node(node, Role::Value, start))
+            }
+            NodeKind::Template { symbol, .. } => self.end_of_template(symbol, count, start),
+            _ if group == Group::INDEX => {
+                self.close(Kind::CloseBracket).map(|()| self.push_node(node, Role::Value, start))
+            }
+            _ => self.close(Kind::CloseParen).map(|()| State::Operand(start)),
+        }
+    }
+
+    #[inline(always)]
+    fn end_of_template(&mut self, symbol: Symbol, count: usize, start: u32) -> Result<State> {
+        self.set_role(Role::Any);
+        if self.continues_list(Kind::CloseTemplate)? {
+            return Ok(State::NeedsOperand);
+        }
+        self.template_depth -= 1;
+        let templates = self.template_count(count, start)?;
+        self.after_templates(symbol, templates, start)
+    }
+
+    #[inline(always)]
+    fn template_count(&mut self, count: usize, start: u32) -> Result<u8> {
+        let what = "the number of template arguments";
+        count.try_into().map_err(|_| self.too_many(self.span_from(start), what, u8::MAX.into()))
     }
 
     /// After an item of the innermost list: counts it if another follows, or else takes `close`.
@@ -302,12 +316,8 @@ impl Parser<'_, '_> {
         } else if !has_comma {
             return Err(self.unfinished_list(close));
         }
-        if let Some(
-            PendingKind::Template { templates: count, .. }
-            | PendingKind::Call { arguments: count, .. },
-        ) = self.pending.last_mut().map(|top| &mut top.kind)
-        {
-            *count += 1;
+        if let Some(list) = self.pending.last_mut() {
+            list.count += 1;
         }
         Ok(true)
     }
@@ -320,53 +330,9 @@ impl Parser<'_, '_> {
     }
 
     #[inline(always)]
-    fn finish_prefix(&mut self, node: NodeKind, start: u32) {
-        if let NodeKind::AddressOf = node {
-            self.set_role(Role::Place);
-        }
-        self.expression_depth -= 1;
-        self.finish_infix(node, start);
-    }
-
-    #[inline(always)]
-    fn finish_infix(&mut self, node: NodeKind, start: u32) {
-        self.pending.pop();
-        self.push_node(node, start);
-    }
-
-    #[inline(always)]
-    fn push_named(
-        &mut self,
-        symbol: Symbol,
-        templates: usize,
-        arguments: Option<usize>,
-        start: u32,
-    ) -> Result<State> {
-        let node = match (u8::try_from(templates), arguments.map(u16::try_from)) {
-            (Ok(templates), None) => NodeKind::Name { symbol, templates },
-            (Ok(templates), Some(Ok(arguments))) => NodeKind::Call { symbol, templates, arguments },
-            (Ok(_), _) => {
-                return Err(self.too_many(
-                    self.span_from(start),
-                    "the number of arguments",
-                    limits::ARGUMENTS,
-                ));
-            }
-            (Err(_), _) => {
-                return Err(self.too_many(
-                    self.span_from(start),
-                    "the number of template arguments",
-                    u8::MAX.into(),
-                ));
-            }
-        };
-        Ok(self.push_node(node, start))
-    }
-
-    #[inline(always)]
-    fn push_node(&mut self, kind: NodeKind, start: u32) -> State {
+    fn push_node(&mut self, kind: NodeKind, role: Role, start: u32) -> State {
         let (template_depth, span) = (self.template_depth, self.span_from(start));
-        self.ast.nodes.push(Node { kind, role: Role::Value, template_depth, span });
+        self.ast.nodes.as_mut_vec().push(Node { kind, role, template_depth, span });
         State::Operand(start)
     }
 

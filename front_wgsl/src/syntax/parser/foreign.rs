@@ -26,7 +26,7 @@ impl Parser<'_, '_> {
                 here("WGSL has no `?:` operator", "write `select(if_false, if_true, condition)`")
             }
             (Kind::PlusPlus | Kind::MinusMinus, _) => here(steps, step_help),
-            _ if self.source[..self.previous_end as usize].ends_with("--") => {
+            _ if self.ast.source[..self.previous_end as usize].ends_with("--") => {
                 Some(foreign(previous.span, steps, step_help))
             }
             (Kind::Arrow, _) if previous.kind == Kind::Name => {

@@ -17,24 +17,23 @@ use self::expression::Pending;
 use self::scope::Scopes;
 use super::ast::{Ast, Clause, Name, Stmt};
 use super::lexer::Lexed;
-use super::symbols::Symbol;
 use super::token::{Kind, Token};
 use crate::report::{Reporter, Result};
 
 pub(super) fn parse<'a>(source: &'a str, lexed: Lexed<'a>, reporter: &mut Reporter) -> Ast<'a> {
-    let Lexed { tokens, symbols, literals } = lexed;
+    let Lexed { tokens, symbols } = lexed;
     let count = tokens.len();
     let mut parser = Parser {
-        source,
         token: tokens[0],
         tokens,
         position: 0,
         previous_end: 0,
         scopes: Scopes::new(symbols.len()),
         ast: Ast {
+            source,
             symbols,
-            literals,
             has_gaps: false,
+            looks_ahead: false,
             directives: Vec::new(),
             decls: Arena::with_capacity(count / 32 + 8),
             attributes: Arena::with_capacity(count / 32 + 8),
@@ -42,7 +41,6 @@ pub(super) fn parse<'a>(source: &'a str, lexed: Lexed<'a>, reporter: &mut Report
             clauses: Arena::with_capacity(count / 32),
             fields: Arena::with_capacity(count / 16),
             locals: Arena::with_capacity(count / 12),
-            mentions: Arena::with_capacity(count / 4),
             nodes: Arena::with_capacity(count * 2 / 3),
             stmts: Arena::with_capacity(count / 8),
             words: Arena::default(),
@@ -61,7 +59,6 @@ pub(super) fn parse<'a>(source: &'a str, lexed: Lexed<'a>, reporter: &mut Report
 }
 
 struct Parser<'a, 'r> {
-    source: &'a str,
     tokens: Vec<Token>,
     /// The index of `token`.
     position: usize,
@@ -134,7 +131,7 @@ impl Parser<'_, '_> {
     fn name(&mut self) -> Result<Name> {
         let token = self.token;
         self.expect(Kind::Name)?;
-        Ok(Name { symbol: Symbol::new(token.index as usize), span: token.span })
+        Ok(Name { symbol: token.symbol(), span: token.span })
     }
 
     /// From `start` to the end of the last token taken.

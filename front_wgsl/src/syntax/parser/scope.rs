@@ -6,33 +6,50 @@ use xlate_ir::{Arena, Diagnostic, Span};
 
 use super::Parser;
 use crate::report::{Result, over_limit};
-use crate::syntax::ast::{Local, LocalId, LocalKind, Name};
+use crate::syntax::ast::{Local, LocalId, LocalKind, Name, Owner, Slot};
 use crate::syntax::symbols::Symbol;
 use crate::{Code, limits};
 
 /// The locals in scope: an array indexed by name, with an undo log.
 pub(super) struct Scopes {
-    bindings: Arena<Symbol, Option<LocalId>>,
-    /// Each local in scope, with the one that it hides.
-    log: Vec<(LocalId, Option<LocalId>)>,
+    bindings: Arena<Symbol, Binding>,
+    /// Each local in scope, with what it hides.
+    log: Vec<(LocalId, Binding)>,
     /// Where the innermost scope starts in the log.
     innermost: usize,
     brace_depth: usize,
 }
 
+#[derive(Clone, Copy)]
+struct Binding {
+    slot: Slot,
+    is_mentioned: bool,
+}
+
 impl Scopes {
     pub fn new(symbols: usize) -> Self {
         Self {
-            bindings: Arena::filled(symbols, None),
+            bindings: (0..symbols)
+                .map(|it| Binding { slot: Slot::new(it), is_mentioned: false })
+                .collect(),
             log: Vec::with_capacity(64),
             innermost: 0,
             brace_depth: 0,
         }
     }
 
+    /// What a use of `symbol` here refers to.
     #[inline(always)]
-    pub fn get(&self, symbol: Symbol) -> Option<LocalId> {
-        self.bindings[symbol]
+    pub fn mention(&mut self, symbol: Symbol) -> Slot {
+        let binding = &mut self.bindings[symbol];
+        binding.is_mentioned = true;
+        binding.slot
+    }
+
+    /// Whether what `symbol` refers to here has been used.
+    #[inline]
+    pub fn is_mentioned(&self, symbol: Symbol) -> bool {
+        self.bindings[symbol].is_mentioned
     }
 }
 
@@ -79,9 +96,11 @@ impl Parser<'_, '_> {
             kind,
             scope: Span::new(self.previous_end, u32::MAX),
         });
-        let hidden = self.scopes.bindings[name.symbol].replace(id);
+        let binding = Binding { slot: self.ast.slot(id), is_mentioned: false };
+        let hidden = std::mem::replace(&mut self.scopes.bindings[name.symbol], binding);
         let first_in_scope = self.scopes.log.get(self.scopes.innermost);
-        if let (Some(hidden), Some(&(first, _))) = (hidden, first_in_scope)
+        if let Owner::Local(hidden) = self.ast.owner(hidden.slot)
+            && let Some(&(first, _)) = first_in_scope
             && hidden >= first
         {
             self.redeclared(name, hidden);

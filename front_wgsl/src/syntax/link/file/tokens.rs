@@ -80,7 +80,7 @@ impl Tokens {
     /// The symbol of a word.
     #[inline]
     pub fn symbol(&self, at: usize) -> Symbol {
-        Symbol::new(self.list[at].index as usize)
+        self.list[at].symbol()
     }
 
     /// The position after the `}` of the `{` at `open`.
