@@ -83,7 +83,7 @@ impl Sweep<'_> {
             Exit::Branch(Condition::Guard(value) | Condition::Index(value, _), ..) => {
                 self.expression_varies(value)
             }
-            Exit::Branch(Condition::Exited, ..) => true,
+            Exit::Branch(Condition::Exited | Condition::Resumes(_), ..) => true,
             Exit::Goto(_) | Exit::Return => false,
         }
     }
@@ -95,8 +95,10 @@ impl Sweep<'_> {
                 .program
                 .modifiers(instruction)
                 .any(|word| matches!(word, "param" | "const" | "nc")),
-            Activemask | Atom | Call | Elect | Ldmatrix | Match | Mma | Movmatrix | Redux
-            | Shfl | Vote | Wmma => true,
+            Activemask | Atom | Call | Elect | Ldmatrix | Match | Mbarrier | Mma | Movmatrix
+            | Redux | Shfl | Vote | Wmma => true,
+            // Each group of warps has its own result.
+            Bar | Barrier => instruction.operands.len() > 3,
             _ => false,
         }
     }
@@ -106,17 +108,12 @@ impl Sweep<'_> {
     }
 
     fn expression_varies(&self, expression: ExpressionId) -> bool {
-        let mut varies = false;
-        self.program.ast.walk(expression, |part| {
-            varies |= match self.program.symbols[part] {
-                Symbol::Special(special, _) => special.varies(),
-                Symbol::Registers(registers) => {
-                    registers.into_iter().any(|register| self.register_varies(register))
-                }
-                _ => false,
-            };
-            !varies
-        });
-        varies
+        self.program.ast.any(expression, |part| match self.program.symbols[part] {
+            Symbol::Special(special, _) => special.varies(),
+            Symbol::Registers(registers) => {
+                registers.into_iter().any(|register| self.register_varies(register))
+            }
+            _ => false,
+        })
     }
 }

@@ -16,10 +16,22 @@ handle! {
 pub(crate) struct Block {
     /// Its instructions, among statements of other kinds. Its exit stands for any branch.
     pub statements: Run<StatementId>,
+    pub duty: Duty,
     /// Whether it is one instruction that the whole workgroup must reach together.
     pub is_collective: bool,
     pub exit: Exit,
     pub span: Span,
+}
+
+/// What a block does.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Duty {
+    /// Runs its instructions.
+    Run,
+    /// Says what its one instruction waits for. That has this number, from 1, and runs in another block.
+    Wait(u32),
+    /// Decides which of the waiting threads go on. Every thread that has not ended comes here before any goes on.
+    Turn,
 }
 
 #[derive(Clone, Copy)]
@@ -39,12 +51,16 @@ pub(crate) enum Condition {
     Index(ExpressionId, u32),
     /// The call before has ended the thread.
     Exited,
+    /// The wait of this number is over. All threads start with number 0.
+    Resumes(u32),
 }
 
 /// What control flow needs to know of an instruction.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Role {
     pub is_collective: bool,
+    /// Whether it waits for threads that may be anywhere else in the function.
+    pub waits: bool,
     pub may_exit: bool,
 }
 
@@ -74,8 +90,13 @@ impl Graph {
         role: impl Fn(&Instruction) -> Role,
     ) -> Result<Self> {
         let graph = Self { blocks: Arena::default() };
-        let mut splitter =
-            Splitter { program, graph, labels: HashMap::new(), current: Self::START };
+        let mut splitter = Splitter {
+            program,
+            graph,
+            labels: HashMap::new(),
+            waits: Vec::new(),
+            current: Self::START,
+        };
         for _ in [Self::START, Self::END] {
             splitter.fresh();
         }
@@ -93,6 +114,9 @@ impl Graph {
             }
         }
         splitter.fall_into(Self::END);
+        if !splitter.waits.is_empty() {
+            splitter.add_turns();
+        }
         Ok(splitter.graph)
     }
 }
@@ -121,6 +145,8 @@ struct Splitter<'a> {
     program: &'a Program,
     graph: Graph,
     labels: HashMap<StatementId, BlockId>,
+    /// The block that starts each wait, and the one that runs after it.
+    waits: Vec<(BlockId, BlockId)>,
     current: BlockId,
 }
 
@@ -128,6 +154,7 @@ impl Splitter<'_> {
     fn fresh(&mut self) -> BlockId {
         self.graph.blocks.push(Block {
             statements: Run::EMPTY,
+            duty: Duty::Run,
             is_collective: false,
             exit: Exit::Return,
             span: Span::NONE,
@@ -184,6 +211,9 @@ impl Splitter<'_> {
         if instruction.opcode == Opcode::Brx {
             return self.branch_by_index(instruction, span);
         }
+        if role.waits {
+            self.wait(id);
+        }
         self.split_if(role.is_collective);
         let block = &mut self.graph.blocks[self.current];
         let start =
@@ -201,6 +231,34 @@ impl Splitter<'_> {
         Ok(())
     }
 
+    fn wait(&mut self, id: StatementId) {
+        self.split_if(true);
+        let (waiting, resumed) = (self.current, self.fresh());
+        self.waits.push((waiting, resumed));
+        let block = &mut self.graph.blocks[waiting];
+        block.statements = Run::new(id.index(), id.index() + 1);
+        block.duty = Duty::Wait(self.waits.len() as u32);
+        self.current = resumed;
+    }
+
+    /// Leads the start and every wait to one block, and from there to where each goes on. Being its only entry,
+    /// that block heads the outermost loop.
+    fn add_turns(&mut self) {
+        let (first, turn) = (self.fresh(), self.fresh());
+        self.graph.blocks.as_mut_vec().swap(Graph::START.index(), first.index());
+        self.current = Graph::START;
+        self.fall_into(turn);
+        let block = &mut self.graph.blocks[turn];
+        (block.duty, block.is_collective) = (Duty::Turn, true);
+        self.split_if(true);
+        let waits = [(Graph::START, first)].into_iter().chain(std::mem::take(&mut self.waits));
+        for (number, (waiting, resumed)) in (0..).zip(waits) {
+            self.graph.blocks[waiting].exit = Exit::Goto(turn);
+            self.jump(Some(Condition::Resumes(number)), resumed, self.graph.blocks[resumed].span);
+        }
+        self.fall_into(turn);
+    }
+
     fn split_if(&mut self, needed: bool) {
         if needed {
             let next = self.fresh();
@@ -210,9 +268,6 @@ impl Splitter<'_> {
 
     fn branch_by_index(&mut self, instruction: &Instruction, span: Span) -> Result<()> {
         let program = self.program;
-        let table = |label| {
-            program.ast.statements.get(StatementId::new(label_of(program, label)?.index() + 1))
-        };
         let &[index, label] = program.list(instruction.operands) else {
             return Err(Diagnostic::error(
                 Code::Operands,
@@ -220,8 +275,7 @@ impl Splitter<'_> {
             )
             .at(span));
         };
-        let Some(StatementKind::BranchTargets(list)) = table(label).map(|statement| statement.kind)
-        else {
+        let Some(StatementKind::BranchTargets(list)) = program.labelled(label) else {
             return Err(Diagnostic::error(
                 Code::Operands,
                 "expected the label of a `.branchtargets`",

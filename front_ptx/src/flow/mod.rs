@@ -7,6 +7,9 @@
 //! A barrier must be reached by every thread of the workgroup, which PTX does not ask of one that has exited.
 //! Where threads may have parted, the barrier therefore runs outside any condition, and a loop around it repeats
 //! until no thread of the workgroup wants another pass.
+//!
+//! Where threads wait for others that are at other instructions, they take turns: each runs up to its next wait, and
+//! one loop around the whole function then lets on those whose wait is over.
 
 mod divergence;
 mod graph;
@@ -16,6 +19,6 @@ mod schedule;
 mod tests;
 
 pub(crate) use self::divergence::find_divergence;
-pub(crate) use self::graph::{BlockId, Condition, Exit, Graph, Role};
+pub(crate) use self::graph::{Block, BlockId, Condition, Duty, Exit, Graph, Role};
 pub(crate) use self::regions::Region;
 pub(crate) use self::schedule::{Schedule, Step};

@@ -126,7 +126,7 @@ fn check(blocks: &[Sketch]) -> Schedule {
     let function = &program.functions.as_slice()[0];
     let role = |instruction: &crate::ast::Instruction| Role {
         is_collective: instruction.opcode == Opcode::Bar,
-        may_exit: false,
+        ..Role::default()
     };
     let graph = Graph::new(&program, function.syntax.body.unwrap(), role).unwrap();
     let mut region = Region::of(&graph).unwrap();

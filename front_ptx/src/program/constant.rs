@@ -165,7 +165,7 @@ impl Program {
         })
     }
 
-    fn integer(&self, expression: ExpressionId) -> Option<u64> {
+    pub(crate) fn integer(&self, expression: ExpressionId) -> Option<u64> {
         self.evaluate(expression)?.constant()?.integer()
     }
 

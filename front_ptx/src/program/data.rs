@@ -113,6 +113,11 @@ impl Program {
         Ok(())
     }
 
+    /// Whether a kernel's parameter is declared to be a `.ptr` into `space`.
+    pub(crate) fn points_into(&self, id: VariableId, space: StateSpace) -> bool {
+        self.ast.variables[id].pointer.is_some_and(|pointer| pointer.space == Some(space))
+    }
+
     /// Whether a variable has a place in the module's data.
     pub(crate) fn is_data(&self, id: VariableId) -> bool {
         let variable = &self.ast.variables[id];
@@ -148,9 +153,9 @@ impl Program {
     fn can_trap(&self) -> bool {
         self.functions.handles().into_iter().any(|function| {
             self.is_trap(function)
-                || self
-                    .instructions(function)
-                    .any(|(_, instruction)| instruction.opcode == Opcode::Trap)
+                || self.instructions(function).any(|(_, instruction)| {
+                    matches!(instruction.opcode, Opcode::Trap | Opcode::Brkpt)
+                })
         })
     }
 

@@ -131,6 +131,12 @@ impl Program {
         self.ast.expressions[expression].span
     }
 
+    /// The statement after the label that `name` names.
+    pub(crate) fn labelled(&self, name: ExpressionId) -> Option<StatementKind> {
+        let Symbol::Label(label) = self.symbols[name] else { return None };
+        Some(self.ast.statements.get(StatementId::new(label.index() + 1))?.kind)
+    }
+
     pub(crate) fn instruction(&self, statement: StatementId) -> Option<&Instruction> {
         match &self.ast.statements[statement].kind {
             StatementKind::Instruction(instruction) => Some(instruction),
@@ -152,6 +158,16 @@ impl Program {
 
     pub(crate) fn has_modifier(&self, instruction: &Instruction, word: &str) -> bool {
         self.modifiers(instruction).any(|modifier| modifier == word)
+    }
+
+    /// Whether an operand names a variable in `space`. Of `.param`, only a kernel's parameters count.
+    pub(crate) fn names_variable_in(
+        &self,
+        instruction: &Instruction,
+        space: ast::StateSpace,
+    ) -> bool {
+        let is_there = |part| matches!(self.symbols[part], Symbol::Memory(id) if self.ast.variables[id].space == space);
+        self.list(instruction.operands).iter().any(|&operand| self.ast.any(operand, is_there))
     }
 
     /// The registers that an instruction reads, without its guard.
@@ -189,6 +205,16 @@ impl Program {
 }
 
 impl ast::Module {
+    /// Whether `root` or an expression below it passes `test`.
+    pub(crate) fn any(&self, root: ExpressionId, test: impl Fn(ExpressionId) -> bool) -> bool {
+        let mut found = false;
+        self.walk(root, |part| {
+            found |= test(part);
+            !found
+        });
+        found
+    }
+
     /// Visits `root` and the expressions below it, not descending where `visit` gives false.
     pub(crate) fn walk(&self, root: ExpressionId, mut visit: impl FnMut(ExpressionId) -> bool) {
         use ExpressionKind::*;

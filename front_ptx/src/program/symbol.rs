@@ -101,17 +101,38 @@ keywords! {
         LanesAbove = "%lanemask_gt",
         DynamicSharedBytes = "%dynamic_smem_size",
         TotalSharedBytes = "%total_smem_size",
+        Cluster = "%clusterid",
+        Clusters = "%nclusterid",
+        ClusterBlock = "%cluster_ctaid",
+        ClusterBlocks = "%cluster_nctaid",
+        ClusterRank = "%cluster_ctarank",
+        ClusterRanks = "%cluster_nctarank",
+        ReservedBegin = "%reserved_smem_offset_begin",
+        Reserved0 = "%reserved_smem_offset_0",
+        Reserved1 = "%reserved_smem_offset_1",
+        ReservedEnd = "%reserved_smem_offset_end",
+        ReservedCap = "%reserved_smem_offset_cap",
+        Clock = "%clock",
+        ClockHigh = "%clock_hi",
+        Clock64 = "%clock64",
+        Timer = "%globaltimer",
+        TimerLow = "%globaltimer_lo",
+        TimerHigh = "%globaltimer_hi",
     }
 }
 
 impl Special {
-    /// Whether it differs between the threads of a block.
+    /// Whether it may differ between the threads of a block.
     pub fn varies(self) -> bool {
         use Special::*;
-        !matches!(
-            self,
-            Threads | Block | Blocks | Warps | WarpSize | DynamicSharedBytes | TotalSharedBytes
-        )
+        let is_size = matches!(self, Warps | WarpSize | DynamicSharedBytes | TotalSharedBytes);
+        !(is_size || matches!(self, Threads | Block | Blocks | Cluster | Clusters))
+    }
+
+    /// Whether it is an offset into the shared memory that CUDA keeps for its own libraries.
+    pub fn is_reserved_offset(self) -> bool {
+        use Special::*;
+        matches!(self, ReservedBegin | Reserved0 | Reserved1 | ReservedEnd | ReservedCap)
     }
 }
 
@@ -119,17 +140,12 @@ impl Special {
 pub(super) fn predeclared(name: &str) -> Option<Symbol> {
     const HARDWARE: &[&str] = &[
         "%aggr_smem_size",
-        "%clock",
-        "%cluster",
         "%current_graph_exec",
         "%envreg",
-        "%globaltimer",
         "%gridid",
         "%is_explicit_cluster",
-        "%nclusterid",
         "%nsmid",
         "%pm",
-        "%reserved_smem_offset",
         "%smid",
     ];
     match Special::from_name(name) {

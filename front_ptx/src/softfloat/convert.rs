@@ -5,6 +5,9 @@ use xlate_ir::TypeId;
 use super::{Exact, Format, Rounding, Specials, increment, round, shift_sticky};
 use crate::build::{U32, U64, Val};
 
+/// The `f32` 2^-127, which a `ue8m0` of zero stands for.
+const LEAST_SCALE: u32 = 1 << 22;
+
 /// The `f32` of the same value as a float of at most 32 bits.
 pub(crate) fn widen(from: Format, bits: Val<'_>) -> Val<'_> {
     let to = Format::F32;
@@ -36,6 +39,32 @@ pub(crate) fn narrow(from: Format, to: Format, rounding: Rounding, bits: Val<'_>
         b.return_if(from.is_infinite(bits), to.with_sign(from.is_negative(bits), infinity));
         Some(round(to, rounding, from.unpack(bits)))
     })
+}
+
+/// An `f32` in a format of 16 bits. It rounds away from zero if the bits that it loses, and as many of `random`, carry.
+pub(crate) fn narrow_at_random<'a>(to: Format, bits: Val<'a>, random: Val<'a>) -> Val<'a> {
+    let (from, truncated) = (Format::F32, narrow(Format::F32, to, Rounding::Zero, bits));
+    let (lost, field) = (from.fraction - to.fraction, from.magnitude(bits) >> from.fraction);
+    let least_normal = (from.bias() - to.bias() + 1) as u32;
+    let significand = bits.extend(from.fraction, false) | field.min(1) << from.fraction;
+    let aligned =
+        significand >> (field.like(least_normal) - field.max(1).min(least_normal)).min(31);
+    let carry = (aligned.extend(lost, false) + random.extend(lost, false)) >> lost;
+    let overflows = field.above(from.bias() + to.bias());
+    (truncated + carry.unless(overflows, 1)).unless(field.equals(255), truncated)
+}
+
+/// The `ue8m0` at or below the magnitude of an `f32`, or with `rounds_up` at or above it.
+pub(crate) fn to_scale(bits: Val<'_>, rounds_up: bool, stays_finite: bool) -> Val<'_> {
+    let (from, magnitude) = (Format::F32, Format::F32.magnitude(bits));
+    let raised = if rounds_up { magnitude + ((1 << from.fraction) - 1) } else { magnitude };
+    let scale = (raised >> from.fraction).unless(magnitude.below(LEAST_SCALE + 1), 0);
+    scale.min(255 - u32::from(stays_finite)).unless(from.is_nan(bits), 255)
+}
+
+/// The `f32` of a `ue8m0`.
+pub(crate) fn from_scale(scale: Val<'_>) -> Val<'_> {
+    (scale << Format::F32.fraction).max(LEAST_SCALE).unless(scale.equals(255), Format::F32.nan())
 }
 
 /// The float for a `u64`, or with `signed` for the `i64` of the same bits.

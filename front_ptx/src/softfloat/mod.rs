@@ -10,7 +10,10 @@ mod wide;
 use xlate_ir::{Scalar, TypeId, keywords};
 
 pub(crate) use self::arithmetic::{divide, extreme, fma, square_root};
-pub(crate) use self::convert::{from_integer, narrow, round_to_integer, to_integer, widen};
+pub(crate) use self::convert::{
+    from_integer, from_scale, narrow, narrow_at_random, round_to_integer, to_integer, to_scale,
+    widen,
+};
 use crate::build::{U32, U64, Val};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,17 +1,20 @@
 //! The functions that a kernel can reach.
 
-use hashbrown::HashMap;
+use hashbrown::HashSet;
 
-use crate::ast::{ExpressionId, ExpressionKind, Instruction, Opcode, StatementId};
-use crate::flow::Role;
-use crate::program::{FunctionKey, Symbol};
-use crate::{Options, Program, Result, Target};
+use crate::ast::{
+    ExpressionId, ExpressionKind, Instruction, Opcode, StatementId, StatementKind, VariableId,
+};
+use crate::program::{FunctionKey, Special, Symbol};
+use crate::{Program, Result, Target};
 
 /// The operands of a `call`.
 pub(super) struct Call<'a> {
     pub results: &'a [ExpressionId],
     pub callee: ExpressionId,
     pub arguments: &'a [ExpressionId],
+    /// The label of a `.calltargets` or a `.callprototype`, or a table of functions.
+    targets: Option<ExpressionId>,
 }
 
 impl Program {
@@ -28,13 +31,27 @@ impl Program {
             results: results.unwrap_or_default(),
             callee,
             arguments: group(rest.first()).unwrap_or_default(),
+            targets: rest.last().copied(),
         })
     }
 
-    /// The functions that `call` may go to: for a pointer, each whose address is taken and whose sizes fit.
+    /// The functions that `call` may go to: for a pointer, those that it lists, or else each whose address
+    /// is taken and whose sizes fit.
     pub(super) fn callees(&self, call: &Call<'_>) -> Vec<FunctionKey> {
         if let Symbol::Function(callee) = self.symbols[call.callee] {
             return vec![callee];
+        }
+        if let Some(StatementKind::CallTargets(list)) =
+            call.targets.and_then(|label| self.labelled(label))
+        {
+            let function = |&target: &ExpressionId| match self.symbols[target] {
+                Symbol::Function(function) => Some(function),
+                _ => None,
+            };
+            let mut listed: Vec<_> = self.list(list).iter().filter_map(function).collect();
+            listed.sort();
+            listed.dedup();
+            return listed;
         }
         let fits = |declared: &[Symbol], given: &[ExpressionId]| {
             let same_size = |(&declared, &given): (&Symbol, &ExpressionId)| {
@@ -66,44 +83,29 @@ impl Program {
 pub(super) struct CallGraph {
     /// Each function that has a body, after its callees. The kernel is last.
     pub order: Vec<FunctionKey>,
-    roles: HashMap<FunctionKey, Role>,
-    emulates_warps: bool,
 }
 
 impl CallGraph {
-    pub fn new(
-        program: &Program,
-        options: &Options,
-        target: &Target,
-        kernel: FunctionKey,
-    ) -> Result<Self> {
-        let mut graph = Self {
-            order: Vec::new(),
-            roles: HashMap::new(),
-            emulates_warps: options.emulate_warps,
-        };
-        let mut open: hashbrown::HashSet<_> = [kernel].into();
+    pub fn new(program: &Program, target: &Target, kernel: FunctionKey) -> Result<Self> {
+        let (mut order, mut finished) = (Vec::new(), HashSet::new());
+        let mut entered: HashSet<_> = [kernel].into();
         let mut stack = vec![(kernel, edges(program, kernel))];
         while let Some((function, remaining)) = stack.last_mut() {
             let Some((statement, callee)) = remaining.pop() else {
-                graph.finish(program, *function);
-                open.remove(&*function);
+                order.push(*function);
+                finished.insert(*function);
                 stack.pop();
                 continue;
             };
-            if graph.roles.contains_key(&callee) {
+            if finished.contains(&callee) || program.is_trap(callee) {
                 continue;
             }
             let syntax = &program.functions[callee].syntax;
             let reason = match program.name(callee) {
-                _ if program.is_trap(callee) => {
-                    graph.roles.insert(callee, Role { is_collective: false, may_exit: true });
-                    continue;
-                }
                 "vprintf" if syntax.body.is_none() => "a device cannot `printf` there".to_owned(),
                 name if syntax.body.is_none() => format!("this file does not define `{name}`"),
                 name if syntax.is_kernel => format!("`{name}` is a kernel"),
-                name if !open.insert(callee) => {
+                name if !entered.insert(callee) => {
                     format!("this reaches `{name}` again, and there is no stack for recursion")
                 }
                 _ => {
@@ -116,53 +118,29 @@ impl CallGraph {
                 statement,
             ));
         }
-        Ok(graph)
+        Ok(Self { order })
     }
 
-    fn finish(&mut self, program: &Program, function: FunctionKey) {
-        let roles =
-            program.instructions(function).map(|(_, instruction)| self.role(program, instruction));
-        self.roles.insert(function, roles.fold(Role::default(), either));
-        self.order.push(function);
+    pub fn kernel(&self) -> FunctionKey {
+        self.order[self.order.len() - 1]
     }
 
-    pub fn role_of(&self, function: FunctionKey) -> Role {
-        self.roles[&function]
+    pub fn instructions<'a>(&self, program: &'a Program) -> impl Iterator<Item = &'a Instruction> {
+        let all = self.order.iter().flat_map(|&function| program.instructions(function));
+        all.map(|(_, instruction)| instruction)
     }
 
-    pub fn role(&self, program: &Program, instruction: &Instruction) -> Role {
-        if let Some(call) = program.call(instruction) {
-            return program
-                .callees(&call)
-                .into_iter()
-                .map(|callee| self.role_of(callee))
-                .fold(Role::default(), either);
-        }
-        let is_collective = match instruction.opcode {
-            _ if program.spans_a_warp(instruction) => self.emulates_warps,
-            opcode => matches!(opcode, Opcode::Bar | Opcode::Barrier),
-        };
-        Role { is_collective, may_exit: matches!(instruction.opcode, Opcode::Exit | Opcode::Trap) }
+    /// The variables in memory that the functions name, some of them more than once.
+    pub fn variables(&self, program: &Program) -> impl Iterator<Item = VariableId> {
+        self.order.iter().flat_map(|&function| &program.functions[function].memory).copied()
     }
-}
 
-impl Program {
-    /// Whether the lanes of a warp work together on `instruction`.
-    pub(super) fn spans_a_warp(&self, instruction: &Instruction) -> bool {
-        use Opcode::*;
-        match instruction.opcode {
-            Activemask | Elect | Ldmatrix | Match | Mma | Movmatrix | Redux | Shfl | Stmatrix
-            | Vote | Wmma => true,
-            Bar => self.has_modifier(instruction, "warp"),
-            _ => false,
-        }
+    pub fn specials(&self, program: &Program) -> impl Iterator<Item = Special> {
+        self.order.iter().flat_map(|&function| &program.functions[function].specials).copied()
     }
-}
 
-fn either(first: Role, second: Role) -> Role {
-    Role {
-        is_collective: first.is_collective || second.is_collective,
-        may_exit: first.may_exit || second.may_exit,
+    pub fn uses(&self, program: &Program, any_of: &[Special]) -> bool {
+        self.specials(program).any(|special| any_of.contains(&special))
     }
 }
 

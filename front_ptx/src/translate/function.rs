@@ -7,10 +7,13 @@ use xlate_ir::{Arena, FunctionId, Op, Span, TypeId};
 
 use super::kernel::Kernel;
 use super::modifiers::{Modifiers, Ty};
+use super::turns::Turns;
 use super::windows::Inference;
-use crate::ast::{ExpressionId, StatementId};
-use crate::build::{BOOL, Builder, U32, Val};
-use crate::flow::{BlockId, Condition, Exit, Graph, Region, Schedule, Step, find_divergence};
+use crate::ast::{ExpressionId, StateSpace, StatementId, VariableId};
+use crate::build::{BOOL, Builder, U32, Val, Vals};
+use crate::flow::{
+    Block, BlockId, Condition, Duty, Exit, Graph, Region, Schedule, Step, find_divergence,
+};
 use crate::program::{Function, FunctionKey, Register, Symbol};
 use crate::{Program, Result};
 
@@ -25,6 +28,8 @@ pub(super) struct Body<'a, 'k> {
     touched: Vec<Register>,
     /// Whether this thread really runs the current instruction, rather than only keeping step.
     pub active: Val<'a>,
+    /// What a kernel has whose threads wait at different instructions.
+    pub turns: Option<Turns<'a>>,
     pub statement: StatementId,
     pub operands: &'a [ExpressionId],
     pub modifiers: Modifiers<'a>,
@@ -49,9 +54,10 @@ impl<'a, 'k> Body<'a, 'k> {
         let statements =
             function.syntax.body.expect("the call graph has only functions with a body");
         let graph =
-            Graph::new(program, statements, |instruction| kernel.calls.role(program, instruction))?;
+            Graph::new(program, statements, |instruction| kernel.roles.of(program, instruction))?;
         let mut region = Region::of(&graph)?;
-        let is_collective = kernel.calls.role_of(key).is_collective;
+        let role = kernel.roles.of_function(key);
+        let is_collective = role.is_collective || role.waits;
         if is_collective {
             find_divergence(program, function, &graph, &mut region);
         }
@@ -63,6 +69,7 @@ impl<'a, 'k> Body<'a, 'k> {
             slots: vec![Slot::default(); function.registers.len()],
             touched: Vec::new(),
             active: b.bool(true),
+            turns: None,
             statement: statements.at(0),
             operands: &[],
             modifiers: Modifiers::default(),
@@ -71,10 +78,16 @@ impl<'a, 'k> Body<'a, 'k> {
             b,
             function,
         };
-        body.build(&graph, &schedule, is_masked)
+        body.build(&graph, &schedule, is_masked, role.waits)
     }
 
-    fn build(&mut self, graph: &Graph, schedule: &Schedule, is_masked: bool) -> Result<FunctionId> {
+    fn build(
+        &mut self,
+        graph: &Graph,
+        schedule: &Schedule,
+        is_masked: bool,
+        waits: bool,
+    ) -> Result<FunctionId> {
         let (b, program, function) = (self.b, self.program, self.function);
         b.span.set(function.syntax.name);
         let parameters = self.parameters(is_masked);
@@ -103,11 +116,12 @@ impl<'a, 'k> Body<'a, 'k> {
                 .for_each(|parameter| self.set_words(parameter.registers(), &mut words));
         }
         self.copy_addressed_parameters();
+        self.turns = waits.then(|| Turns::new(b, self.kernel.threads));
         self.end_block();
         schedule.steps.iter().try_for_each(|&step| self.step(graph, step, &mut flags))?;
 
-        let words: Vec<_> =
-            function.results.iter().flat_map(|result| self.words(result.registers())).collect();
+        let results = function.syntax.signature.results.into_iter().zip(&function.results);
+        let words: Vec<_> = results.flat_map(|(id, &symbol)| self.result(id, symbol)).collect();
         b.close_function(id, first, (!words.is_empty()).then(|| b.bundle(&words)));
         Ok(id)
     }
@@ -133,53 +147,15 @@ impl<'a, 'k> Body<'a, 'k> {
     /// Gives a variable to each register that carries a value from one run of a block to another.
     fn declare_registers(&mut self, graph: &Graph) {
         let (program, function) = (self.program, self.function);
-        let first = function.registers.range().start;
-        let (mut owners, mut escapes) =
-            (vec![None; self.slots.len()], vec![false; self.slots.len()]);
-        for (id, block) in graph.blocks.iter() {
-            for statement in block.statements {
-                for register in program.reads(statement) {
-                    escapes[register.index() - first] |=
-                        owners[register.index() - first] != Some(id);
-                }
-                for register in program.writes(statement) {
-                    escapes[register.index() - first] |= owners[register.index() - first]
-                        .replace(id)
-                        .is_some_and(|other| other != id);
-                }
-            }
-            if let Exit::Branch(Condition::Guard(value) | Condition::Index(value, _), ..) =
-                block.exit
-            {
-                program.ast.walk(value, |part| {
-                    for register in program.symbols[part].registers() {
-                        escapes[register.index() - first] |=
-                            owners[register.index() - first] != Some(id);
-                    }
-                    true
-                });
-            }
-        }
-        for register in function
-            .parameters
-            .iter()
-            .chain(&function.results)
-            .flat_map(|symbol| symbol.registers())
-        {
-            escapes[register.index() - first] = true;
-        }
-        let mut previous = (None, false);
-        for register in function.registers {
+        let escaping = escaping_registers(program, function, graph);
+        let mut previous = None;
+        for (register, escapes) in function.registers.into_iter().zip(escaping) {
             let info = program.registers[register];
             // The first word of a `.param` stands for the rest.
-            let is_word = info
-                .variable
-                .is_some_and(|id| program.ast.variables[id].space == crate::ast::StateSpace::Param);
-            previous = (
-                info.variable,
-                escapes[register.index() - first] || (is_word && previous == (info.variable, true)),
-            );
-            if previous.1 {
+            let parameter =
+                info.variable.filter(|&id| program.ast.variables[id].space == StateSpace::Param);
+            if escapes || (parameter.is_some() && parameter == previous) {
+                previous = parameter;
                 self.slot(register).variable =
                     Some(self.b.variable(&self.register_name(register), TypeId::of(info.storage)));
             }
@@ -211,6 +187,15 @@ impl<'a, 'k> Body<'a, 'k> {
         }
     }
 
+    /// The words of a result, from local memory if its address is taken.
+    fn result(&mut self, id: VariableId, symbol: Symbol) -> Vals<'a> {
+        let Some(&address) = self.kernel.addresses.get(&id) else {
+            return self.words(symbol.registers());
+        };
+        let (local, count) = (self.b.wrap(self.kernel.memory.local), symbol.registers().len());
+        (address / 4..).take(count).map(|word| local.part(word).load()).collect()
+    }
+
     fn step(&mut self, graph: &Graph, step: Step, flags: &mut Flags<'a>) -> Result<()> {
         let b = self.b;
         let flag = |block: BlockId| {
@@ -223,10 +208,7 @@ impl<'a, 'k> Body<'a, 'k> {
             Step::RunMasked(block) => {
                 self.end_block();
                 self.active = flag(block).load();
-                graph.blocks[block]
-                    .statements
-                    .into_iter()
-                    .try_for_each(|statement| self.instruction(statement))?;
+                self.run(graph, block)?;
                 open_if(std::mem::replace(&mut self.active, b.bool(true)));
                 flag(block).store(b.bool(false));
             }
@@ -267,10 +249,15 @@ impl<'a, 'k> Body<'a, 'k> {
 
     /// What was read or written before stays at hand, as nothing has opened or closed since.
     fn run(&mut self, graph: &Graph, block: BlockId) -> Result<()> {
-        graph.blocks[block]
-            .statements
-            .into_iter()
-            .try_for_each(|statement| self.instruction(statement))
+        let Block { statements, duty, .. } = graph.blocks[block];
+        match duty {
+            Duty::Run => statements.into_iter().try_for_each(|each| self.instruction(each)),
+            Duty::Wait(number) => self.wait(statements.at(0), number),
+            Duty::Turn => {
+                self.turns().take(self.active);
+                Ok(())
+            }
+        }
     }
 
     fn condition(&mut self, exit: Exit, span: Span) -> Result<Val<'a>> {
@@ -280,6 +267,7 @@ impl<'a, 'k> Body<'a, 'k> {
             Exit::Branch(Condition::Index(index, value), ..) => {
                 Ok(self.value(index, Ty::B32)?.equals(value))
             }
+            Exit::Branch(Condition::Resumes(number), ..) => Ok(self.turns().resumes(number)),
             _ => Ok(self.b.wrap(self.kernel.exited).load()),
         }
     }
@@ -324,4 +312,33 @@ impl<'a, 'k> Body<'a, 'k> {
     pub fn carry(&self) -> Register {
         self.function.registers.at(0)
     }
+}
+
+/// For each register of `function`, whether a block may read what another block, or an earlier run, wrote there.
+fn escaping_registers(program: &Program, function: &Function, graph: &Graph) -> Vec<bool> {
+    let (first, count) = (function.registers.range().start, function.registers.len());
+    let (mut owners, mut escapes) = (vec![None; count], vec![false; count]);
+    let mut touch = |register: Register, block, writes: bool| {
+        let at = register.index() - first;
+        escapes[at] |= owners[at].map_or(!writes, |owner| owner != block);
+        owners[at] = Some(block);
+    };
+    for (id, block) in graph.blocks.iter() {
+        for statement in block.statements {
+            program.reads(statement).iter().for_each(|&register| touch(register, id, false));
+            program.writes(statement).iter().for_each(|&register| touch(register, id, true));
+        }
+        if let Exit::Branch(Condition::Guard(value) | Condition::Index(value, _), ..) = block.exit {
+            program.ast.walk(value, |part| {
+                let registers = program.symbols[part].registers().into_iter();
+                registers.for_each(|register| touch(register, id, false));
+                true
+            });
+        }
+    }
+    let passed = function.parameters.iter().chain(&function.results);
+    for register in passed.flat_map(|symbol| symbol.registers()) {
+        escapes[register.index() - first] = true;
+    }
+    escapes
 }

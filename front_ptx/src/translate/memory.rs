@@ -105,7 +105,7 @@ impl Memory {
             Access::Store(bytes, _) => bytes >= 4,
             Access::Update(update) => update.native().is_some(),
         };
-        if is_short && windows.bits().is_power_of_two() {
+        if is_short && windows.is_single() {
             return self.in_window(access, windows, address, operands);
         }
         let names = ["address", "value", "other"];
@@ -131,7 +131,7 @@ impl Memory {
         args: &[Val<'a>],
     ) -> Option<Val<'a>> {
         let (address, operands) = (args[0], &args[1..]);
-        if windows.bits().is_power_of_two() {
+        if windows.is_single() {
             return self.in_window(access, windows, address, operands);
         }
         // The global window, which has no tag, comes first and is what remains.

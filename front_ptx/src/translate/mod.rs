@@ -4,14 +4,20 @@
 //! its parameters are plain globals. Values of 8 and 16 bits ride in 32, and signed arithmetic is done unsigned,
 //! so the result needs no narrow type and has no operation that a target leaves undefined.
 
+mod addresses;
 mod calls;
+mod frame;
 mod function;
 mod instructions;
 mod kernel;
 mod memory;
 mod modifiers;
 mod operands;
+mod parameters;
+mod roles;
+mod specials;
 mod threads;
+mod turns;
 mod windows;
 
 use xlate_ir::{Diagnostic, Semantics, Span};

@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 
+use crate::ast::StateSpace;
 use crate::build::{BOOL, U32, U64};
 use crate::softfloat::{Format, Rounding};
 
@@ -19,6 +20,19 @@ impl<'a> Modifiers<'a> {
             self.0.iter().enumerate().find_map(|(at, word)| Some((at, understand(word)?)))?;
         self.0.remove(at);
         Some(meaning)
+    }
+
+    pub fn has(&self, word: &str) -> bool {
+        self.0.contains(&word)
+    }
+
+    pub fn has_type(&self) -> bool {
+        self.0.iter().any(|word| Ty::parse(word).is_some())
+    }
+
+    /// Takes `.v2`, `.v4` or `.v8`, and gives the elements of a vector, or 1.
+    pub fn vector_size(&mut self) -> usize {
+        self.look_up(&[("v2", 2), ("v4", 4), ("v8", 8)]).unwrap_or(1)
     }
 
     pub fn take(&mut self, word: &str) -> bool {
@@ -55,6 +69,11 @@ impl<'a> Modifiers<'a> {
     }
 }
 
+/// The state space that a modifier names, whatever follows its `::`.
+pub(super) fn space_named(word: &str) -> Option<StateSpace> {
+    StateSpace::from_name(word.split_once("::").map_or(word, |(space, _)| space))
+}
+
 /// The type of an instruction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Ty {
@@ -87,12 +106,13 @@ impl Ty {
         let (single, lanes) = word.strip_suffix("x2").map_or((word, 1), |single| (single, 2));
         let ty = match single.split_at_checked(1)? {
             ("p", "red") => Self::PRED,
-            (letter @ ("b" | "u" | "s"), bits @ ("2" | "4" | "8" | "16" | "32" | "64" | "128")) => {
-                Self::new(
-                    if letter == "s" { Kind::Signed } else { Kind::Unsigned },
-                    bits.parse().ok()?,
-                )
-            }
+            (
+                letter @ ("b" | "u" | "s"),
+                bits @ ("1" | "2" | "4" | "8" | "16" | "32" | "64" | "128"),
+            ) => Self::new(
+                if letter == "s" { Kind::Signed } else { Kind::Unsigned },
+                bits.parse().ok()?,
+            ),
             _ => {
                 let format = Format::ALL.into_iter().find(|format| format.name == single)?;
                 Self::new(

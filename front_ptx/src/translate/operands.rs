@@ -6,14 +6,12 @@
 use xlate_ir::{BinaryOp, Diagnostic, Run, Scalar, UnaryOp};
 
 use super::function::Body;
-use super::memory::Pointer;
 use super::modifiers::{Kind, Ty};
-use super::windows::Windows;
-use crate::ast::{ExpressionId, ExpressionKind, StateSpace, VariableId};
+use crate::ast::{ExpressionId, ExpressionKind};
 use crate::build::{BOOL, U32, U64, Val, Vals};
-use crate::program::{Register, Special, Symbol};
+use crate::program::{Register, Symbol};
 use crate::softfloat::Format;
-use crate::{Code, ParameterRole, Result};
+use crate::{Code, Result};
 
 impl<'a> Body<'a, '_> {
     #[cold]
@@ -22,7 +20,7 @@ impl<'a> Body<'a, '_> {
     }
 
     #[cold]
-    fn mismatch(&self, operand: ExpressionId, expected: &str) -> Diagnostic {
+    pub fn mismatch(&self, operand: ExpressionId, expected: &str) -> Diagnostic {
         Diagnostic::error(Code::Operands, format!("expected {expected}"))
             .at(self.program.span(operand))
     }
@@ -89,6 +87,11 @@ impl<'a> Body<'a, '_> {
         self.value(self.operand(at)?, ty)
     }
 
+    /// The 32 bits of an operand that may be left out.
+    pub fn read_or(&mut self, at: usize, default: u32) -> Result<Val<'a>> {
+        if at < self.operands.len() { self.read(at, Ty::B32) } else { Ok(self.b.u32(default)) }
+    }
+
     /// The `N` operands after the destination.
     pub fn sources<const N: usize>(&mut self, ty: Ty) -> Result<[Val<'a>; N]> {
         let mut values = [self.active; N];
@@ -102,11 +105,10 @@ impl<'a> Body<'a, '_> {
         if ty == Ty::PRED {
             return self.predicate(operand);
         }
-        let is_list = matches!(self.program.kind(operand), ExpressionKind::Braces(_));
-        let raw = if is_list || self.program.symbols[operand].registers().len() > 1 {
-            self.packed(operand, ty)?
-        } else {
-            self.scalar(operand, ty)?
+        let raw = match (self.program.kind(operand), self.program.symbols[operand]) {
+            (ExpressionKind::Braces(_), _) => self.packed(operand, ty)?,
+            (_, Symbol::Registers(lanes)) if lanes.len() > 1 => self.packed(operand, ty)?,
+            _ => self.scalar(operand, ty)?,
         };
         Ok(raw.convert(ty.storage()).extend(ty.width(), ty.is_signed() && ty.lanes == 1))
     }
@@ -137,7 +139,7 @@ impl<'a> Body<'a, '_> {
                 ));
             }
             Symbol::Registers(lanes) => self.register(lanes.at(0), operand)?,
-            Symbol::Special(special, axis) => self.special(special, axis.unwrap_or(0)),
+            Symbol::Special(special, axis) => self.special(special, axis.unwrap_or(0))?,
             Symbol::Function(function) => b.constant(U64, function.address()),
             Symbol::Memory(id) | Symbol::Words(_, id) if term.generic => {
                 let (window, address) = self.in_window(id)?;
@@ -153,7 +155,7 @@ impl<'a> Body<'a, '_> {
     }
 
     /// A register that holds a number, without what lies above its width.
-    fn register(&mut self, register: Register, operand: ExpressionId) -> Result<Val<'a>> {
+    pub fn register(&mut self, register: Register, operand: ExpressionId) -> Result<Val<'a>> {
         let value = Some(self.get(register)).filter(|value| value.ty != BOOL);
         let value = value.ok_or_else(|| self.mismatch(operand, "a number, not a predicate"))?;
         Ok(value.extend(self.program.registers[register].bits, false))
@@ -253,7 +255,7 @@ impl<'a> Body<'a, '_> {
         )
     }
 
-    fn assign(&mut self, operand: ExpressionId, value: Val<'a>, ty: Ty) -> Result<()> {
+    pub fn assign(&mut self, operand: ExpressionId, value: Val<'a>, ty: Ty) -> Result<()> {
         match (self.program.symbols[operand], self.program.kind(operand)) {
             (Symbol::Sink, _) => Ok(()),
             (Symbol::Registers(lanes), _) if lanes.len() == 1 => {
@@ -317,148 +319,6 @@ impl<'a> Body<'a, '_> {
             };
             self.set(register, value);
         }
-    }
-
-    fn special(&self, special: Special, axis: u8) -> Val<'a> {
-        let (b, kernel) = (self.b, self.kernel);
-        let builtin = |at: usize| {
-            b.wrap(kernel.threads.builtins[at])
-                .part(axis.min(2).into())
-                .load()
-                .unless(b.bool(axis > 2), 0)
-        };
-        let below = || (b.u32(1) << kernel.threads.lane(b)) - 1;
-        let dynamic = || {
-            kernel.options.shared_bytes.map_or_else(
-                || kernel.hidden(ParameterRole::DynamicSharedBytes),
-                |bytes| b.u32(bytes),
-            )
-        };
-        match special {
-            Special::Thread => builtin(0),
-            Special::Threads => kernel.block.map_or_else(
-                || builtin(1),
-                |size| b.u32(size.get(usize::from(axis)).copied().unwrap_or(0)),
-            ),
-            Special::Block => builtin(2),
-            Special::Blocks => builtin(3),
-            Special::Lane => kernel.threads.lane(b),
-            Special::Warp => kernel.threads.index(b) >> 5,
-            Special::Warps | Special::WarpSize => b.u32(32),
-            Special::LanesEqual => below() + 1,
-            Special::LanesAtOrBelow => below() << 1 | 1,
-            Special::LanesBelow => below(),
-            Special::LanesAtOrAbove => !below(),
-            Special::LanesAbove => !below() << 1,
-            Special::DynamicSharedBytes => dynamic(),
-            Special::TotalSharedBytes => dynamic() + kernel.launch.static_shared_bytes,
-        }
-    }
-
-    /// The address of a variable in its own state space.
-    fn address_of(&self, id: VariableId) -> Result<Val<'a>> {
-        match self.program.ast.variables[id].space {
-            StateSpace::Const if self.program.is_data(id) => {
-                Ok(self.b.u32(self.program.data_offsets[id]))
-            }
-            _ => self.in_window(id).map(|(_, address)| address),
-        }
-    }
-
-    /// The window that holds a variable, and its address there.
-    fn in_window(&self, id: VariableId) -> Result<(Windows, Val<'a>)> {
-        let variable = &self.program.ast.variables[id];
-        let is_argument = self.function.syntax.signature.parameters.contains(id);
-        match (variable.space, self.kernel.addresses.get(&id)) {
-            _ if self.program.is_data(id)
-                && variable.linkage == Some(crate::ast::Linkage::Extern) =>
-            {
-                Err(self.refuse("this file does not define the variable"))
-            }
-            _ if self.program.is_data(id) => {
-                Ok((Windows::GLOBAL, self.data_address() + self.program.data_offsets[id]))
-            }
-            (StateSpace::Shared, Some(&address)) => Ok((Windows::SHARED, self.b.u32(address))),
-            (space, Some(&address)) if space == StateSpace::Local || is_argument => {
-                Ok((Windows::LOCAL, self.b.u32(address)))
-            }
-            (StateSpace::Param, _) => {
-                Err(self.refuse("only the parameters that a function takes have an address"))
-            }
-            _ => Err(self.refuse("textures, samplers and surfaces have no translation")),
-        }
-    }
-
-    /// The address of the module's data. Without any, no address in `.const` is valid.
-    pub fn data_address(&self) -> Val<'a> {
-        match self.program.data().size {
-            0 => self.b.zero(self.kernel.memory.address_type()),
-            _ => self.kernel.hidden(ParameterRole::DataAddress),
-        }
-    }
-
-    /// Takes the instruction's next state space.
-    pub fn space(&mut self) -> Option<StateSpace> {
-        self.modifiers.take_with(|word| match word {
-            "shared::cta" => Some(StateSpace::Shared),
-            "param::entry" | "param::func" => Some(StateSpace::Param),
-            _ => StateSpace::from_name(word),
-        })
-    }
-
-    /// What stands in the brackets of an address operand.
-    pub fn address_operand(&self, at: usize) -> Result<ExpressionId> {
-        let operand = self.operand(at)?;
-        match self.program.kind(operand) {
-            ExpressionKind::Address(list) if list.len() == 1 => Ok(self.program.list(list)[0]),
-            ExpressionKind::Element(..) | ExpressionKind::Name => Ok(operand),
-            _ => Err(self.mismatch(operand, "an address in brackets")),
-        }
-    }
-
-    /// The place that operand `at` names in `space`, or through a generic pointer without one.
-    pub fn pointer(&mut self, at: usize, space: Option<StateSpace>) -> Result<Pointer<'a>> {
-        let (mut operand, mut index) = (self.address_operand(at)?, None);
-        if let ExpressionKind::Element(array, position) = self.program.kind(operand)
-            && let Symbol::Memory(id) = self.program.symbols[array]
-        {
-            (operand, index) =
-                (array, Some(self.value(position, Ty::B32)? * self.program.stride(id, 1)?));
-        }
-        let (memory, term) = (self.kernel.memory, self.program.term(operand)?);
-        let (windows, base) = match (term.base, space) {
-            (Symbol::Memory(id) | Symbol::Words(_, id), _) => self.in_window(id)?,
-            (Symbol::Registers(lanes), _) => self.through(lanes.at(0), operand, space)?,
-            (Symbol::None, Some(StateSpace::Shared)) => (Windows::SHARED, self.b.u32(0)),
-            (Symbol::None, Some(StateSpace::Local)) => (Windows::LOCAL, self.b.u32(0)),
-            (Symbol::None, _) => (Windows::GLOBAL, self.b.zero(memory.address_type())),
-            _ => return Err(self.mismatch(operand, "an address")),
-        };
-        let address = base + term.number.encode(64, false);
-        Ok(Pointer {
-            windows,
-            address: index.map_or(address, |index| address + index.convert(address.ty)),
-        })
-    }
-
-    fn through(
-        &mut self,
-        register: Register,
-        operand: ExpressionId,
-        space: Option<StateSpace>,
-    ) -> Result<(Windows, Val<'a>)> {
-        let (memory, address) = (self.kernel.memory, self.register(register, operand)?);
-        let full = || address.convert(memory.address_type());
-        Ok(match space {
-            Some(StateSpace::Shared) => (Windows::SHARED, address.convert(U32)),
-            Some(StateSpace::Local | StateSpace::Param) => (Windows::LOCAL, address.convert(U32)),
-            Some(StateSpace::Const) => (Windows::GLOBAL, self.data_address() + full()),
-            Some(_) => (Windows::GLOBAL, full()),
-            None => match self.windows.of(register) {
-                one if one.bits().is_power_of_two() => (one, memory.to_window(one, full())),
-                several => (several, full()),
-            },
-        })
     }
 }
 

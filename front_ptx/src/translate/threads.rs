@@ -7,6 +7,9 @@ use crate::build::{BOOL, Builder, U32, Val};
 /// The most threads that CUDA allows in a block.
 pub(super) const LARGEST_BLOCK: u32 = 1024;
 
+/// How many threads can have something to themselves at once.
+const CLAIMS: u32 = 32;
+
 /// The globals behind one kernel's special registers and exchanges. Those that nothing uses are never written.
 #[derive(Clone, Copy)]
 pub(super) struct Threads {
@@ -16,6 +19,8 @@ pub(super) struct Threads {
     lanes: Option<GlobalId>,
     /// A word for each warp.
     tallies: GlobalId,
+    /// Which thread has each of [`CLAIMS`] classes of address to itself.
+    claims: GlobalId,
 }
 
 impl Threads {
@@ -41,6 +46,7 @@ impl Threads {
             builtins: Self::BUILTINS.map(builtin),
             lanes,
             tallies: words("tallies", count.div_ceil(32)),
+            claims: words("claims", CLAIMS),
         }
     }
 
@@ -79,6 +85,46 @@ impl Threads {
             Some((lanes, first)) => lanes.at(first + lane).load(),
             None => b.intrinsic(Intrinsic::SubgroupShuffle, &[word, lane]),
         }
+    }
+
+    /// Folds the `word` of each lane, with its number, into `start`.
+    pub fn fold_lanes<'a>(
+        self,
+        word: Val<'a>,
+        start: Val<'a>,
+        step: impl FnOnce(Val<'a>, Val<'a>, Val<'a>) -> Val<'a>,
+    ) -> Val<'a> {
+        let (total, read) = (word.b.variable_of("total", start), self.offer(word));
+        word.b.count(32, |lane| total.store(step(total.load(), lane, read(lane))));
+        total.load()
+    }
+
+    /// The lanes of the warp that have the same `word`, and perhaps some that are not there.
+    pub fn lanes_alike(self, word: Val<'_>) -> Val<'_> {
+        word.b.helper(self.key("lanes_alike"), &[("word", word)], U32, move |b, args| {
+            Some(self.fold_lanes(args[0], b.u32(0), |mask, lane, other| {
+                mask | other.equals(args[0]).convert(U32) << lane
+            }))
+        })
+    }
+
+    /// Runs `work` in each thread that `wants` to, but never at once in two with the same `class`. The whole block
+    /// must come here. A lock would be quicker, and may hang where lanes run in step.
+    pub fn one_by_one<'a>(self, wants: Val<'a>, class: Val<'a>, work: impl FnOnce()) {
+        let b = wants.b;
+        let (pending, index) = (b.variable_of("pending", wants), self.index(b));
+        b.repeat_until(|| {
+            let claim = b.wrap(self.claims).at(class & (CLAIMS - 1));
+            b.when(pending.load(), || {
+                _ = b.intrinsic(Intrinsic::AtomicStore, &[b.as_atomic(claim), index])
+            });
+            b.intrinsic(Intrinsic::FullBarrier, &[]);
+            b.when(pending.load() & claim.load().equals(index), || {
+                work();
+                pending.store(b.bool(false));
+            });
+            self.count(pending.load()).equals(0)
+        });
     }
 
     /// The lanes of the warp for which `vote` holds.

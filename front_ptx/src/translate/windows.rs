@@ -4,6 +4,8 @@
 
 use bitflags::bitflags;
 
+use super::calls::CallGraph;
+use super::modifiers::space_named;
 use crate::Program;
 use crate::ast::{Instruction, Opcode, StateSpace, StatementId};
 use crate::program::{FunctionKey, Register, Symbol};
@@ -27,21 +29,22 @@ impl Windows {
     /// The window that `instruction` makes a generic pointer into.
     fn made_by(program: &Program, instruction: &Instruction) -> Option<Self> {
         let makes = instruction.opcode == Opcode::Cvta && !program.has_modifier(instruction, "to");
-        let space = makes.then(|| program.modifiers(instruction).next())??;
-        Some(match space.split("::").next() {
-            Some("shared") => Self::SHARED,
-            Some("local" | "param") => Self::LOCAL,
+        Some(match makes.then(|| program.modifiers(instruction).find_map(space_named))?? {
+            StateSpace::Shared => Self::SHARED,
+            StateSpace::Local | StateSpace::Param => Self::LOCAL,
             _ => Self::GLOBAL,
         })
     }
 
-    /// The windows that `functions` make generic pointers into.
-    pub fn opened_by(program: &Program, functions: &[FunctionKey]) -> Self {
-        let instructions = functions.iter().flat_map(|&function| program.instructions(function));
-        instructions
-            .filter_map(|(_, instruction)| Self::made_by(program, instruction))
-            .collect::<Self>()
-            | Self::GLOBAL
+    /// The windows that a kernel makes generic pointers into.
+    pub fn opened_by(program: &Program, calls: &CallGraph) -> Self {
+        let made = calls.instructions(program).filter_map(|each| Self::made_by(program, each));
+        made.collect::<Self>() | Self::GLOBAL
+    }
+
+    /// Whether it is one window.
+    pub fn is_single(self) -> bool {
+        self.bits().is_power_of_two()
     }
 }
 
@@ -133,19 +136,10 @@ impl Inference {
             {
                 Windows::NUMBER
             }
-            Opcode::Ld if reads_kernel_parameter(program, instruction) => Windows::GLOBAL,
+            Opcode::Ld if program.names_variable_in(instruction, StateSpace::Param) => {
+                Windows::GLOBAL
+            }
             _ => Windows::all(),
         }
     }
-}
-
-fn reads_kernel_parameter(program: &Program, instruction: &Instruction) -> bool {
-    let mut found = false;
-    for &operand in program.list(instruction.operands) {
-        program.ast.walk(operand, |part| {
-            found |= matches!(program.symbols[part], Symbol::Memory(id) if program.ast.variables[id].space == StateSpace::Param);
-            true
-        });
-    }
-    found
 }

@@ -121,3 +121,45 @@ fn a_limit_of_a_target_is_a_skip_only_in_suites_that_allow_it() {
     let (_, output) = conform_cases("faults", &cases, &["--target", "msl"]);
     assert_eq!(failures(&output), ["msl sized"]);
 }
+
+/// A kernel that runs `body` in one thread with a buffer of 8 bytes at `%data`, and of which nothing is expected.
+fn ptx_case(id: &str, needs: &[&str], declarations: &str, body: &str) -> Value {
+    let source = format!(
+        ".version 8.0\n.target sm_80\n.address_size 64\n{declarations}
+         .entry k(.param .u64 data) {{ .reg .b64 %data; .reg .b32 %r; ld.param.u64 %data, [data]; {body} }}"
+    );
+    json!({
+        "id": id, "source": source, "entry": "k", "grid": [1, 1, 1], "block": [1, 1, 1], "dynamic_shared_bytes": 0,
+        "needs": needs, "buffers": [{"name": "data", "size": 8}], "params": [{"buffer": "data"}], "expect": [],
+    })
+}
+
+#[test]
+fn a_refused_kernel_counts_against_a_route_unless_its_needs_say_why() {
+    for (needs, status, tally) in [(&["f64"][..], 0, "1 of 1"), (&[], 1, "1 of 2")] {
+        let double = ptx_case("double", needs, "", "add.f64 %data, %data, %data;");
+        let cases = [ptx_case("plain", &[], "", ""), double];
+        let (found, output) = conform_cases("ptx", &cases, &["--target", "msl"]);
+        assert!(output.contains(&format!("\n{tally} cases whose needs msl can meet")), "{output}");
+        assert!(
+            found == status && output.ends_with("\n1 passed, 0 failed, 1 skipped\n"),
+            "{output}"
+        );
+    }
+}
+
+#[test]
+fn only_a_read_past_the_variables_of_a_module_is_excused() {
+    let case = |(id, body)| {
+        let body = format!("ld.global.u32 %r, [table]; {body}; st.global.u32 [%data], %r;");
+        ptx_case(id, &[], ".global .u32 table[3];", &body)
+    };
+    let cases = [
+        ("table", "ld.global.u32 %r, [table+12]"),
+        ("buffer", "ld.global.u32 %r, [%data+8]"),
+        ("write", "st.global.u32 [table+12], %r"),
+    ];
+    let (_, output) = conform_cases("ptx", &cases.map(case), &["--target", "msl"]);
+    assert!(output.starts_with("SKIP msl table: "), "{output}");
+    assert_eq!(failures(&output), ["msl buffer", "msl write"]);
+}

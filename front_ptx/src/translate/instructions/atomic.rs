@@ -7,7 +7,7 @@ use super::integer::extreme;
 use super::movement::Ordering;
 use super::{Body, by_lane};
 use crate::Result;
-use crate::build::{Val, Vals};
+use crate::build::{U64, Val, Vals};
 use crate::softfloat::{self, Format, Rounding};
 use crate::translate::memory::{Access, Pointer};
 use crate::translate::modifiers::{Kind, Ty};
@@ -29,6 +29,12 @@ keywords! {
     }
 }
 
+impl Operation {
+    pub fn is_associative(self) -> bool {
+        matches!(self, Self::Add | Self::And | Self::Or | Self::Xor | Self::Min | Self::Max)
+    }
+}
+
 /// An atomic change to a value in memory.
 #[derive(Clone, Copy, Debug)]
 pub(in crate::translate) struct Update {
@@ -38,6 +44,10 @@ pub(in crate::translate) struct Update {
 }
 
 impl Update {
+    pub fn of_integers(operation: Operation, ty: Ty) -> Self {
+        Self { operation, ty, math: None }
+    }
+
     /// The intrinsic that does it. Any other update is a loop of compare-and-swap.
     pub fn native(self) -> Option<Intrinsic> {
         Some(match self.operation {
@@ -82,13 +92,16 @@ impl Update {
 impl<'a> Body<'a, '_> {
     /// `atom`, or without `has_result` `red`.
     pub(super) fn atomic(&mut self, has_result: bool) -> Result<()> {
+        if self.modifiers.take("async") {
+            return Err(self.refuse_bulk_copy());
+        }
         let (space, ordering) = (self.space(), self.ordering());
         self.modifiers.ignore(&["noftz"]);
         let operation = self
             .modifiers
             .take_with(Operation::from_name)
             .ok_or_else(|| self.malformed("an atomic needs an operation"))?;
-        let count = self.modifiers.look_up(&[("v2", 2), ("v4", 4), ("v8", 8)]).unwrap_or(1);
+        let count = self.modifiers.vector_size();
         let ty = self.ty_where(|ty| {
             ty.width() >= 16 && (ty.lanes == 1 || operation != Operation::CompareAndSwap)
         })?;
@@ -120,29 +133,70 @@ impl<'a> Body<'a, '_> {
         values: &[Val<'a>],
         swap: Option<Val<'a>>,
     ) -> Result<Vals<'a>> {
-        let mut pointer = pointer;
-        if update.ty.width() == 64 {
-            // An atomic in local memory is undefined, so a generic pointer here is not to that.
-            if pointer.windows.contains(Windows::SHARED)
-                || !pointer.windows.contains(Windows::GLOBAL)
-            {
-                return Err(self.refuse("only global memory has atomics on 64 bits there"));
-            }
-            if !self.kernel.target.wide_atomics {
-                return Err(self.refuse("there are no such atomics on 64 bits there"));
-            }
-            pointer.windows = Windows::GLOBAL;
+        let is_wide = update.ty.width() == 64;
+        // An atomic in local memory is undefined, so a generic pointer here is not to that.
+        let windows = if is_wide { pointer.windows - Windows::LOCAL } else { pointer.windows };
+        if windows.is_empty() {
+            return Err(self.refuse("local memory has no atomics"));
+        }
+        if is_wide && windows.contains(Windows::GLOBAL) && !self.kernel.target.wide_atomics {
+            return Err(self.refuse("global memory has no such atomics on 64 bits there"));
         }
         let update_one = |(at, &value): (u32, &Val<'a>)| {
             let pointer =
-                Pointer { address: pointer.address + at * update.ty.width() / 8, ..pointer };
-            self.kernel.memory.access(
-                Access::Update(update),
-                pointer,
-                &[value].into_iter().chain(swap).collect::<Vals<'a>>(),
-            )
+                Pointer { address: pointer.address + at * update.ty.width() / 8, windows };
+            let operands: Vals<'a> = [value].into_iter().chain(swap).collect();
+            match is_wide && windows.contains(Windows::SHARED) {
+                true => Some(self.update_pair(update, pointer, &operands)),
+                false => self.update_directly(update, pointer, &operands),
+            }
         };
         Ok((0..).zip(values).filter_map(update_one).collect())
+    }
+
+    /// An update that the target can do. The instruction may run in step with the block all the same.
+    fn update_directly(
+        &self,
+        update: Update,
+        pointer: Pointer<'a>,
+        operands: &[Val<'a>],
+    ) -> Option<Val<'a>> {
+        let access = || self.kernel.memory.access(Access::Update(update), pointer, operands);
+        if self.active.known().is_some() {
+            return access();
+        }
+        let old = self.b.variable("old", update.ty.storage());
+        self.b.when(self.active, || access().into_iter().for_each(|value| old.store(value)));
+        Some(old.load())
+    }
+
+    /// An update of 64 bits that may lie in shared memory. That is an array of words, so threads go one by one.
+    fn update_pair(&self, update: Update, pointer: Pointer<'a>, operands: &[Val<'a>]) -> Val<'a> {
+        let (memory, threads, windows) = (self.kernel.memory, self.kernel.threads, pointer.windows);
+        let mut args = vec![("active", self.active), ("address", pointer.address)];
+        args.extend(["value", "other"].into_iter().zip(operands.iter().copied()));
+        let key = threads.key(&format!("atomic_{}_b64/{update:?}{windows:?}", update.operation));
+        self.b.helper(key, &args, U64, move |b, args| {
+            let (active, address, operands) = (args[0], args[1], &args[2..]);
+            let (old, mut is_shared) = (b.variable("old", U64), b.bool(true));
+            if !windows.is_single() {
+                is_shared = memory.is_in(Windows::SHARED, address);
+                b.when(active & !is_shared, || {
+                    let global = Pointer { windows: Windows::GLOBAL, address };
+                    let found = memory.access(Access::Update(update), global, operands);
+                    found.into_iter().for_each(|value| old.store(value));
+                });
+            }
+            let first = memory.to_window(Windows::SHARED, address) >> 2;
+            threads.one_by_one(active & is_shared, first >> 1, || {
+                let words = [0, 1].map(|at| b.wrap(memory.shared).at(first + at));
+                let value = words[0].load().join(words[1].load());
+                let new = update.apply(value, operands, false).halves();
+                words.into_iter().zip(new).for_each(|(word, half)| word.store(half));
+                old.store(value);
+            });
+            Some(old.load())
+        })
     }
 
     /// A load of 64 bits that must not tear.
@@ -166,5 +220,5 @@ impl<'a> Body<'a, '_> {
 }
 
 fn wide(operation: Operation) -> Update {
-    Update { operation, ty: Ty::new(Kind::Unsigned, 64), math: None }
+    Update::of_integers(operation, Ty::new(Kind::Unsigned, 64))
 }

@@ -1,11 +1,11 @@
-//! Calls, exits, barriers and fences.
+//! Calls and exits.
 
-use xlate_ir::{Intrinsic, TypeId};
+use xlate_ir::TypeId;
 
 use super::Body;
 use crate::Result;
 use crate::ast::ExpressionId;
-use crate::build::{U32, Val, Vals};
+use crate::build::{Val, Vals};
 use crate::program::{FunctionKey, Symbol};
 use crate::translate::calls::Call;
 use crate::translate::memory::Pointer;
@@ -53,7 +53,7 @@ impl<'a> Body<'a, '_> {
         other: Option<Val<'a>>,
     ) -> Option<Val<'a>> {
         let (b, id) = (self.b, self.kernel.functions[&callee]);
-        let is_collective = self.kernel.calls.role_of(callee).is_collective;
+        let is_collective = self.kernel.roles.of_function(callee).is_collective;
         arguments.extend(is_collective.then_some(chosen));
         let ty = b.module().functions[id].result;
         if ty == TypeId::VOID || chosen.known() == Some(1) {
@@ -120,46 +120,5 @@ impl<'a> Body<'a, '_> {
             );
         }
         self.b.wrap(self.kernel.exited).store(self.b.bool(true));
-    }
-
-    pub(super) fn barrier(&mut self) -> Result<()> {
-        let (b, threads) = (self.b, self.kernel.threads);
-        self.modifiers.ignore(&["cta", "sync", "aligned"]);
-        if self.modifiers.take("warp") {
-            threads.sync_warp(b);
-            return Ok(());
-        }
-        let reduction = if self.modifiers.take("red") {
-            self.modifiers.take_one_of(&["popc", "and", "or"])
-        } else {
-            None
-        };
-        let (count_at, full) = if reduction.is_some() { (2, 4) } else { (1, 2) };
-        if self.operands.len() == full {
-            let block = self
-                .kernel
-                .block
-                .map(|size| u64::from(size.iter().product::<u32>().next_multiple_of(32)));
-            if block.is_none() || self.read(count_at, Ty::B32)?.known() != block {
-                return Err(self.refuse("a barrier there waits for the whole block, whose size `--block` must show this to be"));
-            }
-        }
-        b.intrinsic(Intrinsic::FullBarrier, &[]);
-        let Some(reduction) = reduction else { return Ok(()) };
-        let (ty, vote) = (self.ty()?, self.read(self.operands.len().saturating_sub(1), Ty::PRED)?);
-        let count = threads.count(self.active & if reduction == "and" { !vote } else { vote });
-        let result = match reduction {
-            "popc" => count.convert(U32),
-            "and" => count.equals(0),
-            _ => count.differs(0),
-        };
-        self.write(result, if reduction == "popc" { Ty::B32 } else { ty })
-    }
-
-    pub(super) fn fence(&mut self) -> Result<()> {
-        self.modifiers
-            .ignore(&["sc", "acq_rel", "acquire", "release", "cta", "cluster", "gl", "gpu", "sys"]);
-        self.fence_if(true);
-        Ok(())
     }
 }

@@ -40,6 +40,14 @@ impl<'a> Body<'a, '_> {
         if self.modifiers.take("pack") {
             return self.pack_saturated();
         }
+        if self.modifiers.take("ue8m0x2") {
+            return self.convert_scales();
+        }
+        if self.modifiers.has("rs")
+            && !(self.modifiers.has("f16x2") || self.modifiers.has("bf16x2"))
+        {
+            return Err(self.refuse("PTX does not say which random bits each of four values gets"));
+        }
         let is_number = |ty: Ty| ty != Ty::PRED && ty.width() <= 64;
         let (to, from) = (self.ty_where(is_number)?, self.ty_where(is_number)?);
         [to, from]
@@ -59,6 +67,14 @@ impl<'a> Body<'a, '_> {
         };
         let source = self.read(1, from)?;
         let result = match (to.lanes, from.lanes) {
+            (2, 1) if from == Ty::F32 && to.bits == 16 && self.modifiers.take("rs") => {
+                let (format, low, random) =
+                    (self.format(to)?, self.read(2, from)?, self.read(3, Ty::B32)?);
+                let round = |bits, random| {
+                    conversion.finish(format, softfloat::narrow_at_random(format, bits, random))
+                };
+                pair(to, round(low, random), round(source, random >> 16))
+            }
             (1, 1) => conversion.apply(source),
             (2, 1) => pair(to, conversion.apply(self.read(2, from)?), conversion.apply(source)),
             (2, _) => pair(
@@ -69,6 +85,28 @@ impl<'a> Body<'a, '_> {
             _ => return Err(self.malformed("a pair converts only to a pair")),
         };
         self.write(result, to)
+    }
+
+    /// To or from a pair of `ue8m0`: powers of two, which are the exponent of an `f32` alone.
+    fn convert_scales(&mut self) -> Result<()> {
+        const SCALES: Ty = Ty { lanes: 2, ..Ty::new(Kind::Unsigned, 8) };
+        const HALVES: Ty = Ty { lanes: 2, ..Ty::new(Kind::Float(Format::BF16), 16) };
+        let (rounding, ty) =
+            (self.modifiers.rounding(), self.ty_where(|ty| ty == Ty::F32 || ty == HALVES)?);
+        if (rounding, ty) == (Some(Rounding::Nearest), HALVES) {
+            let scales = self.read(1, SCALES)?;
+            let [low, high] =
+                [0, 1].map(|at| softfloat::from_scale(lane(SCALES, scales, at)) >> 16);
+            return self.write(pair(ty, low, high), ty);
+        }
+        let (first, stays_finite) = (self.read(1, ty)?, self.modifiers.take("satfinite"));
+        let singles = match ty {
+            Ty::F32 => [self.read(2, ty)?, first],
+            _ => [0, 1].map(|at| lane(ty, first, at) << 16),
+        };
+        let [low, high] =
+            singles.map(|it| softfloat::to_scale(it, rounding == Some(Rounding::Up), stays_finite));
+        self.write(pair(SCALES, low, high), SCALES)
     }
 
     fn pack_saturated(&mut self) -> Result<()> {

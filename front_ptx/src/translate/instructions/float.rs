@@ -17,6 +17,8 @@ pub(super) struct Math {
     fused_fma: bool,
     /// Whether the target's division and square root will do.
     native_division: bool,
+    /// Only OpenCL has a square root of `f64`, which is also where it is exact.
+    native_wide_root: bool,
     /// Whether the target's floats would lose this format's subnormals, which must be kept.
     pub loses_subnormals: bool,
 }
@@ -35,6 +37,7 @@ impl Math {
             rounding,
             fused_fma,
             native_division: exact || options.fast_math,
+            native_wide_root: target.exact_f64,
             // Every `f16`, and every product of two, is a normal `f32`.
             loses_subnormals: options.emulate_subnormals && format != Format::F16,
         }
@@ -110,7 +113,7 @@ impl Math {
             .unwrap_or_else(|| self.exact_fma([a, b, a.like(zero)]))
     }
 
-    fn fma<'a>(self, values: [Val<'a>; 3]) -> Val<'a> {
+    pub fn fma<'a>(self, values: [Val<'a>; 3]) -> Val<'a> {
         let allowed = self.fused_fma && self.format.native().is_some();
         self.native(allowed, values, |values| values[0].b.intrinsic(Intrinsic::Fma, &values))
             .unwrap_or_else(|| self.exact_fma(values))
@@ -125,9 +128,9 @@ impl Math {
             .unwrap_or_else(|| softfloat::divide(self.format, self.rounding, a, b))
     }
 
-    /// Only OpenCL has a square root of `f64`, which is also where it is exact.
-    fn square_root(self, a: Val<'_>, exact_f64: bool) -> Val<'_> {
-        let allowed = if self.format == Format::F64 { exact_f64 } else { self.native_division };
+    fn square_root(self, a: Val<'_>) -> Val<'_> {
+        let allowed =
+            if self.format == Format::F64 { self.native_wide_root } else { self.native_division };
         self.native(allowed, [a], |[a]| a.apply(Intrinsic::Sqrt))
             .unwrap_or_else(|| softfloat::square_root(self.format, self.rounding, a))
     }
@@ -201,26 +204,49 @@ impl<'a> Body<'a, '_> {
         let mut math = self.math(typed.1.format, rounding.unwrap_or(Rounding::Nearest));
         math.native_division |=
             self.modifiers.take_one_of(&["approx", "full"]).is_some() && math.format == Format::F32;
-        let exact_f64 = self.kernel.target.exact_f64;
+        if let Some(narrow) = self.modifiers.take_with(Ty::parse) {
+            return self.mixed_arithmetic(opcode, typed, narrow, math);
+        }
         match opcode {
             Opcode::Add => self.map_floats(typed, |[a, b]| math.add(a, b)),
             Opcode::Sub => self.map_floats(typed, |[a, b]| math.subtract(a, b)),
             Opcode::Mul => self.map_floats(typed, |[a, b]| math.multiply(a, b)),
             Opcode::Div => self.map_floats(typed, |[a, b]| math.divide(a, b)),
             Opcode::Rcp => self.map_floats(typed, |[a]| math.divide(a.like(math.format.one()), a)),
-            Opcode::Sqrt => self.map_floats(typed, |[a]| math.square_root(a, exact_f64)),
+            Opcode::Sqrt => self.map_floats(typed, |[a]| math.square_root(a)),
             _ => self.map_floats(typed, |values| math.fma(values)),
         }
     }
 
+    /// A sum or an `fma` of `f32` whose operands are `narrow`, but for the last.
+    fn mixed_arithmetic(
+        &mut self,
+        opcode: Opcode,
+        (ty, edges): (Ty, Edges),
+        narrow: Ty,
+        math: Math,
+    ) -> Result<()> {
+        let format = narrow.format().filter(|_| ty == Ty::F32 && narrow.width() == 16);
+        let format = format.ok_or_else(|| self.malformed("these types do not go together"))?;
+        let a = softfloat::widen(format, self.read(1, narrow)?);
+        let result = match opcode {
+            Opcode::Add => math.add(a, self.read(2, ty)?),
+            Opcode::Sub => math.subtract(a, self.read(2, ty)?),
+            Opcode::Fma => {
+                math.fma([a, softfloat::widen(format, self.read(2, narrow)?), self.read(3, ty)?])
+            }
+            _ => return Err(self.malformed("this instruction takes one type")),
+        };
+        self.write(edges.result(result), ty)
+    }
+
     pub(super) fn approximation(&mut self, intrinsic: Intrinsic) -> Result<()> {
         let typed = self.float_ty()?;
-        let (math, exact_f64) =
-            (self.math(typed.1.format, Rounding::Nearest), self.kernel.target.exact_f64);
+        let math = self.math(typed.1.format, Rounding::Nearest);
         self.modifiers.ignore(&["approx"]);
         match (math.format, intrinsic) {
             (Format::F64, Intrinsic::InverseSqrt) => self.map_floats(typed, |[a]| {
-                math.divide(a.like(math.format.one()), math.square_root(a, exact_f64))
+                math.divide(a.like(math.format.one()), math.square_root(a))
             }),
             (Format::F64, _) => Err(self.malformed("this instruction does not take `.f64`")),
             _ => self.map_floats(typed, |[a]| math.approximate(intrinsic, a)),

@@ -4,7 +4,7 @@ use xlate_ir::{Scalar, TypeId};
 
 use super::Body;
 use crate::Result;
-use crate::ast::{ExpressionKind, Opcode};
+use crate::ast::Opcode;
 use crate::build::{U32, U64, Val};
 use crate::translate::modifiers::{Kind, Ty};
 
@@ -138,50 +138,6 @@ impl<'a> Body<'a, '_> {
             };
             (0..count).fold(c, |sum, at| sum + term(at))
         })
-    }
-
-    /// The scalar video instructions, without the merge into a part of the destination.
-    pub(super) fn video(&mut self, opcode: Opcode) -> Result<()> {
-        let (result_type, a_type, b_type) =
-            (self.integer_ty()?, self.integer_ty()?, self.integer_ty()?);
-        let (a, b) = (self.video_source(1, a_type)?, self.video_source(2, b_type)?);
-        let wraps = self.modifiers.take_one_of(&["clamp", "wrap"]) == Some("wrap");
-        let count = if wraps { b.convert(U32) & 31 } else { b.convert(U32).min(32) };
-        let mut exact = match opcode {
-            Opcode::Vadd => a + b,
-            Opcode::Vsub => a - b,
-            Opcode::Vabsdiff => extreme(true, true, a, b) - extreme(false, true, a, b),
-            Opcode::Vshl => (a << count).extend(34, true),
-            Opcode::Vshr => (a.signed() >> count).unsigned(),
-            _ => extreme(opcode == Opcode::Vmax, true, a, b),
-        };
-        if self.modifiers.take("sat") {
-            exact = clamp(exact, result_type);
-        }
-        if let Some(second) = self.modifiers.take_one_of(&["add", "min", "max"]) {
-            let c = self.read(3, Ty::B32)?.resize(U64, result_type.is_signed());
-            exact =
-                if second == "add" { exact + c } else { extreme(second == "max", true, exact, c) };
-        }
-        self.write(exact.convert(U32), Ty::B32)
-    }
-
-    /// An operand, or the byte or half that its `.b0` to `.h1` selects, extended to 64 bits.
-    fn video_source(&mut self, at: usize, ty: Ty) -> Result<Val<'a>> {
-        let (operand, (start, bits)) = match self.program.kind(self.operand(at)?) {
-            ExpressionKind::Field(whole, selector) => {
-                match *self.program.text(selector).as_bytes() {
-                    [b'b', index @ b'0'..=b'3'] => (whole, (8 * u32::from(index - b'0'), 8)),
-                    [b'h', index @ b'0'..=b'1'] => (whole, (16 * u32::from(index - b'0'), 16)),
-                    _ => (self.operand(at)?, (0, 32)),
-                }
-            }
-            _ => (self.operand(at)?, (0, 32)),
-        };
-        Ok(self
-            .value(operand, Ty::B32)?
-            .field(start, bits, ty.is_signed())
-            .resize(U64, ty.is_signed()))
     }
 }
 

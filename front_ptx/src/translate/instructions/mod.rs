@@ -1,14 +1,17 @@
 //! The meaning of each instruction, a family to a file.
 
 mod atomic;
+mod barrier;
 mod bits;
 mod compare;
 mod control;
 mod convert;
+mod copy;
 mod float;
 mod integer;
 mod matrix;
 mod movement;
+mod video;
 mod warp;
 
 use xlate_ir::{BinaryOp, Intrinsic};
@@ -17,17 +20,27 @@ pub(super) use self::atomic::Update;
 use super::function::Body;
 use super::modifiers::{Modifiers, Ty};
 use crate::Result;
-use crate::ast::{Opcode, StatementId};
+use crate::ast::{Instruction, Opcode, StatementId};
 use crate::build::Val;
 
 impl<'a> Body<'a, '_> {
-    /// Translates `statement` if it is an instruction. Its guard has become a branch.
-    pub(super) fn instruction(&mut self, statement: StatementId) -> Result<()> {
+    /// Makes `statement` the current instruction, if it is one.
+    pub(super) fn begin(&mut self, statement: StatementId) -> Option<&'a Instruction> {
         let program = self.program;
-        let Some(instruction) = program.instruction(statement) else { return Ok(()) };
+        let instruction = program.instruction(statement)?;
         self.b.span.set(program.ast.statements[statement].span);
         self.modifiers = Modifiers::new(program.modifiers(instruction));
         (self.statement, self.operands) = (statement, program.list(instruction.operands));
+        Some(instruction)
+    }
+
+    /// Translates `statement` if it is an instruction. Its guard has become a branch.
+    pub(super) fn instruction(&mut self, statement: StatementId) -> Result<()> {
+        let program = self.program;
+        let Some(instruction) = self.begin(statement) else { return Ok(()) };
+        if self.modifiers.has("shared::cluster") {
+            self.need_lone_block().map_err(|error| program.with_origin(error, statement))?;
+        }
         let is_float = program
             .modifiers(instruction)
             .last()
@@ -66,7 +79,14 @@ impl<'a> Body<'a, '_> {
             Abs | Neg => self.negate(opcode == Abs),
             Sad => self.sum_of_difference(),
             Dp2a | Dp4a => self.dot_product(opcode == Dp4a),
-            Vadd | Vsub | Vabsdiff | Vmin | Vmax | Vshl | Vshr => self.video(opcode),
+            Vadd | Vsub | Vabsdiff | Vmin | Vmax | Vset | Vshl | Vshr => self.scalar_video(opcode),
+            Vadd2 | Vsub2 | Vavrg2 | Vabsdiff2 | Vmin2 | Vmax2 | Vset2 => {
+                self.simd_video(opcode, 16)
+            }
+            Vadd4 | Vsub4 | Vavrg4 | Vabsdiff4 | Vmin4 | Vmax4 | Vset4 => {
+                self.simd_video(opcode, 8)
+            }
+            Vmad => self.video_product(),
 
             And => self.logic(BinaryOp::And),
             Or => self.logic(BinaryOp::Or),
@@ -92,12 +112,14 @@ impl<'a> Body<'a, '_> {
             St => self.store(),
             Cvta => self.convert_address(),
             Isspacep => self.test_space(),
+            Mapa | Getctarank => self.place_in_cluster(opcode == Mapa),
             Cp => self.copy(),
             Atom | Red => self.atomic(opcode == Atom),
 
             Call => self.call(),
-            Exit | Trap => self.exit(opcode == Trap),
+            Exit | Trap | Brkpt => self.exit(opcode != Exit),
             Bar | Barrier => self.barrier(),
+            Mbarrier => self.memory_barrier(),
             Membar | Fence => self.fence(),
             Applypriority | Createpolicy | Discard | Griddepcontrol | Nanosleep | Pmevent
             | Prefetch | Prefetchu | Setmaxnreg => {
@@ -122,7 +144,10 @@ impl<'a> Body<'a, '_> {
                 Err(self.refuse("tensor memory and tensor maps have no translation"))
             }
             Alloca | Stacksave | Stackrestore => Err(self.refuse("there is no stack there")),
-            _ => Err(self.refuse("this instruction has no translation")),
+            Clusterlaunchcontrol | Multimem => {
+                Err(self.refuse("a block cannot reach other blocks or devices there"))
+            }
+            Clmad | Bra | Brx | Ret => Err(self.refuse("this instruction has no translation")),
         }
     }
 

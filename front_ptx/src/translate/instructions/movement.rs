@@ -5,7 +5,7 @@ use xlate_ir::Intrinsic;
 use super::Body;
 use crate::Result;
 use crate::ast::{StateSpace, VariableId};
-use crate::build::{U32, U64, Val, Vals};
+use crate::build::{U64, Val, Vals};
 use crate::program::Symbol;
 use crate::translate::memory::{Access, Pointer};
 use crate::translate::modifiers::{Kind, Ty};
@@ -20,19 +20,25 @@ pub(super) struct Ordering {
     pub releases: bool,
 }
 
+impl Ordering {
+    fn must_not_tear(self) -> bool {
+        self.is_atomic && !self.is_volatile
+    }
+}
+
 /// The most bytes that one access moves.
 const WIDEST: u32 = 16;
 
 impl<'a> Body<'a, '_> {
     /// Takes the vector size and the type. A `.b128` is two `.b64`.
     fn vector_ty(&mut self) -> Result<(usize, Ty)> {
-        let count = self.modifiers.look_up(&[("v2", 2), ("v4", 4), ("v8", 8)]).unwrap_or(1);
+        let count = self.modifiers.vector_size();
         let ty = self.ty_where(|ty| ty == Ty::PRED || ty.width() >= 8)?;
         Ok(if ty.bits == 128 { (2 * count, Ty::new(Kind::Unsigned, 64)) } else { (count, ty) })
     }
 
     fn data_ty(&mut self, ordering: Ordering) -> Result<(usize, Ty)> {
-        if ordering.is_atomic && !ordering.is_volatile && self.modifiers.take("b128") {
+        if ordering.must_not_tear() && self.modifiers.take("b128") {
             return Err(self.refuse("there are no atomics on 128 bits there"));
         }
         Some(self.vector_ty()?)
@@ -75,26 +81,30 @@ impl<'a> Body<'a, '_> {
             Some((Symbol::Words(words, _), _, offset)) => {
                 from_words(offset, bytes, |word| self.get(words.at(word as usize)))
             }
+            Some((_, id, _)) if self.program.points_into(id, StateSpace::Const) => {
+                let whole = self.kernel.wide_parameter(id);
+                let address = whole.unwrap_or_else(|| self.kernel.parameter_word(id, 0));
+                // An address in `.const` counts from the module's data.
+                let offset = address - self.data_address().convert(address.ty);
+                return self.write(offset.convert(ty.storage()), ty);
+            }
             Some((_, id, offset)) => {
-                match self.kernel.wide_parameter(id).filter(|_| ty.width() == 64) {
+                match self.kernel.wide_parameter(id).filter(|_| ty.width() == 64 && count == 1) {
                     Some(whole) => return self.write(whole, ty),
                     None => from_words(offset, bytes, |word| self.kernel.parameter_word(id, word)),
                 }
             }
             None => {
                 let pointer = self.pointer(1, space)?;
-                if ordering.is_atomic && !ordering.is_volatile && ty.width() == 64 {
+                if ordering.must_not_tear() && ty.width() == 64 {
                     return self.wide_atomic_load(pointer, count, ty, ordering);
                 }
                 self.load_words(pointer, bytes, ordering.is_atomic)
             }
         };
         self.fence_if(ordering.acquires);
-        let element = |at: u32| match ty.width() {
-            64 => words[2 * at as usize].join(words[2 * at as usize + 1]),
-            bits => words[(at * bits / 32) as usize] >> (at * bits % 32),
-        };
-        self.write_vector(&(0..count as u32).map(element).collect::<Vals<'a>>(), ty)
+        let elements = (0..count as u32).map(|at| element(&words, ty.width(), at));
+        self.write_vector(&elements.collect::<Vals<'a>>(), ty)
     }
 
     pub(super) fn load_words(&self, pointer: Pointer<'a>, bytes: u32, atomic: bool) -> Vals<'a> {
@@ -106,6 +116,9 @@ impl<'a> Body<'a, '_> {
     }
 
     pub(super) fn store(&mut self) -> Result<()> {
+        if self.modifiers.take_one_of(&["async", "bulk"]).is_some() {
+            return Err(self.refuse_bulk_copy());
+        }
         let (space, ordering) = (self.space(), self.ordering());
         let (count, ty) = self.data_ty(ordering)?;
         let (bytes, values) = (count as u32 * ty.width() / 8, self.read_vector(1, count, ty)?);
@@ -126,7 +139,7 @@ impl<'a> Body<'a, '_> {
             None => {
                 let pointer = self.pointer(0, space)?;
                 self.fence_if(ordering.releases);
-                if ordering.is_atomic && !ordering.is_volatile && ty.width() == 64 {
+                if ordering.must_not_tear() && ty.width() == 64 {
                     return self.wide_atomic_store(pointer, &values);
                 }
                 self.store_words(pointer, bytes, ordering.is_atomic, &words);
@@ -213,61 +226,25 @@ impl<'a> Body<'a, '_> {
         self.write(memory.is_in(window, address), Ty::PRED)
     }
 
-    /// `cp.async`, which copies at once, so that there is nothing to wait for.
-    pub(super) fn copy(&mut self) -> Result<()> {
-        if self.modifiers.take_one_of(&["bulk", "reduce", "mbarrier"]).is_some() {
-            return Err(self.refuse("bulk copies, tensor maps and `mbarrier` have no translation"));
-        }
-        self.modifiers.ignore(&["async"]);
-        if self.modifiers.take_one_of(&["commit_group", "wait_group", "wait_all"]).is_some() {
-            return Ok(());
-        }
-        let has_policy = self.modifiers.take("L2::cache_hint");
-        self.modifiers.ignore_cache_hints();
-        let (to_space, from_space) = (self.space(), self.space());
-        let (to, from) = (self.pointer(0, to_space)?, self.pointer(1, from_space)?);
-        let bytes = Some(self.program.small_integer(self.operand(2)?)?)
-            .filter(|bytes| [4, 8, 16].contains(bytes));
-        let bytes = bytes.ok_or_else(|| self.malformed("a copy is of 4, 8 or 16 bytes"))?;
-        let wanted = if self.operands.len() > 3 + usize::from(has_policy) {
-            self.bytes_to_read(bytes)?
-        } else {
-            self.b.u32(bytes)
-        };
-        let words = match wanted.known() {
-            Some(known) if known >= bytes.into() => self.load_words(from, bytes, false),
-            _ => (0..bytes).step_by(4).map(|start| self.load_part(from, start, wanted)).collect(),
-        };
-        self.store_words(to, bytes, false, &words);
-        Ok(())
-    }
-
-    /// The fourth operand of a copy: a count of bytes, or a predicate that says to read none.
-    fn bytes_to_read(&mut self, bytes: u32) -> Result<Val<'a>> {
-        match self.read(3, Ty::B32) {
-            Ok(count) => Ok(count),
-            Err(_) => Ok(self.b.u32(bytes).unless(self.read(3, Ty::PRED)?, 0)),
-        }
-    }
-
-    /// The word at `start`, with zeros from byte `end` on.
-    fn load_part(&self, from: Pointer<'a>, start: u32, end: Val<'a>) -> Val<'a> {
-        let word = self.b.variable("part", U32);
-        self.b.when(end.above(start), || {
-            let unused = (end.like(4) - (end - start).min(4)) << 3;
-            word.store(
-                self.load_words(Pointer { address: from.address + start, ..from }, 4, false)[0]
-                    << unused
-                    >> unused,
-            );
-        });
-        word.load()
+    /// `mapa`, or without `maps` `getctarank`. The only block of a cluster has rank 0.
+    pub(super) fn place_in_cluster(&mut self, maps: bool) -> Result<()> {
+        self.need_lone_block()?;
+        self.modifiers.ignore(&["shared::cluster"]);
+        let ty = self.integer_ty()?;
+        let address = self.read(1, ty)?;
+        if maps { self.write(address, ty) } else { self.write(self.b.u32(0), Ty::B32) }
     }
 }
 
 /// The words that hold `bytes` bytes from `offset`, with a narrower value in the low end.
 fn from_words<'a>(offset: u32, bytes: u32, mut word: impl FnMut(u32) -> Val<'a>) -> Vals<'a> {
     (0..bytes.div_ceil(4)).map(|at| word(offset / 4 + at) >> (8 * (offset % 4))).collect()
+}
+
+/// Element `at` of those of `bits` bits that `words` hold. A narrow one has the next ones above it.
+pub(super) fn element<'a>(words: &[Val<'a>], bits: u32, at: u32) -> Val<'a> {
+    let first = (at * bits / 32) as usize;
+    if bits == 64 { words[first].join(words[first + 1]) } else { words[first] >> (at * bits % 32) }
 }
 
 /// Elements of `bits` bits each, packed into words.

@@ -1,11 +1,11 @@
 //! Shuffles, votes and reductions across the 32 lanes of a warp.
 
 use super::Body;
-use super::integer::extreme;
+use super::atomic::{Operation, Update};
 use crate::Result;
 use crate::build::{U32, Val};
+use crate::softfloat::{self, Format};
 use crate::translate::modifiers::Ty;
-use crate::translate::threads::Threads;
 
 impl<'a> Body<'a, '_> {
     /// The member mask at operand `at`, which only the `.sync` forms have.
@@ -78,15 +78,8 @@ impl<'a> Body<'a, '_> {
         let (all, ty) =
             (self.modifiers.take_one_of(&["any", "all"]) == Some("all"), self.integer_ty()?);
         let (value, members, threads) = (self.read(1, ty)?, self.members(2)?, self.kernel.threads);
-        let alike = |word: Val<'a>| {
-            word.b.helper(threads.key("lanes_alike"), &[("word", word)], U32, move |b, args| {
-                let word = args[0];
-                Some(fold_lanes(threads, word, b.u32(0), |mask, lane, other| {
-                    mask | other.equals(word).convert(U32) << lane
-                }))
-            })
-        };
-        let same = value.words().into_iter().fold(members, |same, word| same & alike(word));
+        let alike = |same, word| same & threads.lanes_alike(word);
+        let same = value.words().into_iter().fold(members, alike);
         match all {
             true => self.write_pair(same.equals(members).pick(members, 0), Ty::B32, || {
                 same.equals(members)
@@ -96,41 +89,32 @@ impl<'a> Body<'a, '_> {
     }
 
     pub(super) fn reduce(&mut self) -> Result<()> {
-        const OPERATIONS: &[&str] = &["add", "min", "max", "and", "or", "xor"];
-        let operation =
-            self.modifiers.take_with(|word| OPERATIONS.iter().copied().find(|&each| each == word));
+        let operation = self.modifiers.take_with(Operation::from_name);
+        let operation = operation.filter(|it| it.is_associative());
         let operation =
             operation.ok_or_else(|| self.malformed("a reduction needs an operation"))?;
-        let ty = self.ty_where(|ty| ty.is_integer() && ty.width() == 32)?;
-        let (value, members, threads) = (self.read(1, ty)?, self.members(2)?, self.kernel.threads);
-        let key =
-            threads.key(&format!("warp_{operation}_{}32", if ty.is_signed() { 's' } else { 'u' }));
-        let result =
-            self.b.helper(key, &[("word", value), ("members", members)], U32, move |b, args| {
-                let others = args[1] & !(b.u32(1) << threads.lane(b));
-                Some(fold_lanes(threads, args[0], args[0], |total, lane, other| {
-                    let combined = match operation {
-                        "add" => total + other,
-                        "and" => total & other,
-                        "or" => total | other,
-                        "xor" => total ^ other,
-                        _ => extreme(operation == "max", ty.is_signed(), total, other),
-                    };
-                    (others >> lane).has(1).pick(combined, total)
-                }))
-            });
+        let is_extreme = matches!(operation, Operation::Min | Operation::Max);
+        let ty = self.ty_where(|ty| {
+            (ty.is_integer() && ty.bits == 32 && ty.lanes == 1) || (ty == Ty::F32 && is_extreme)
+        })?;
+        let (mut value, members) = (self.read(1, ty)?, self.members(2)?);
+        if ty == Ty::F32 && self.modifiers.take("abs") {
+            value = Format::F32.magnitude(value);
+        }
+        let (threads, nan_wins) = (self.kernel.threads, self.modifiers.take("NaN"));
+        let key = threads.key(&format!("warp_{operation}/{ty:?}{nan_wins}"));
+        let args = [("word", value), ("members", members)];
+        let result = self.b.helper(key, &args, U32, move |b, args| {
+            let others = args[1] & !(b.u32(1) << threads.lane(b));
+            Some(threads.fold_lanes(args[0], args[0], |total, lane, other| {
+                let greater = operation == Operation::Max;
+                let combined = match ty.format() {
+                    Some(format) => softfloat::extreme(format, greater, nan_wins, total, other),
+                    None => Update::of_integers(operation, ty).apply(total, &[other], false),
+                };
+                (others >> lane).has(1).pick(combined, total)
+            }))
+        });
         self.write(result, ty)
     }
-}
-
-/// Folds the `word` of each lane, with its number, into `start`.
-fn fold_lanes<'a>(
-    threads: Threads,
-    word: Val<'a>,
-    start: Val<'a>,
-    step: impl FnOnce(Val<'a>, Val<'a>, Val<'a>) -> Val<'a>,
-) -> Val<'a> {
-    let (total, read) = (word.b.variable_of("total", start), threads.offer(word));
-    word.b.count(32, |lane| total.store(step(total.load(), lane, read(lane))));
-    total.load()
 }

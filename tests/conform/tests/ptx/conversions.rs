@@ -3,21 +3,13 @@
 use half::{bf16, f16};
 
 use crate::floats::{DOUBLE, DOUBLE_ROUTES, Format, MODES, SINGLE};
-use crate::{Check, ROUTES, assert_checks};
+use crate::{Check, ROUTES, assert_checks, assert_words, kernel};
 
 const HALF: Format = Format(5, 10);
 const BRAIN: Format = Format(8, 7);
 
 fn single([bits, ..]: [u64; 3]) -> f32 {
     f32::from_bits(bits as u32)
-}
-
-fn check(
-    instruction: String,
-    is_nan: fn(u64) -> bool,
-    expected: impl Fn([u64; 3]) -> u64 + 'static,
-) -> Check {
-    Check { instruction, is_nan, expected: Box::new(move |input| Some(expected(input))) }
 }
 
 fn to_whole(value: f64, mode: &str) -> f64 {
@@ -34,7 +26,7 @@ fn singles_narrow_and_saturate() {
     let in_mode = |mode: &'static str| {
         let whole = move |input| to_whole(single(input).into(), mode);
         [
-            check(
+            Check::of_float(
                 format!("cvt.{mode}.f16.f32 %d16, %a32"),
                 |it| HALF.is_nan(it),
                 move |input| {
@@ -46,7 +38,7 @@ fn singles_narrow_and_saturate() {
                     )
                 },
             ),
-            check(
+            Check::of_float(
                 format!("cvt.{mode}.bf16.f32 %d16, %a32"),
                 |it| BRAIN.is_nan(it),
                 move |input| {
@@ -58,17 +50,13 @@ fn singles_narrow_and_saturate() {
                     )
                 },
             ),
-            check(
-                format!("cvt.{mode}i.s32.f32 %d32, %a32"),
-                |_| false,
-                move |it| (whole(it) as i32 as u32).into(),
-            ),
-            check(
-                format!("cvt.{mode}i.u16.f32 %d16, %a32"),
-                |_| false,
-                move |it| (whole(it) as u16).into(),
-            ),
-            check(
+            Check::exact(format!("cvt.{mode}i.s32.f32 %d32, %a32"), move |it| {
+                (whole(it) as i32 as u32).into()
+            }),
+            Check::exact(format!("cvt.{mode}i.u16.f32 %d16, %a32"), move |it| {
+                (whole(it) as u16).into()
+            }),
+            Check::of_float(
                 format!("cvt.{mode}i.f32.f32 %d32, %a32"),
                 |it| SINGLE.is_nan(it),
                 move |it| (whole(it) as f32).to_bits().into(),
@@ -90,25 +78,19 @@ fn halves_widen_and_integers_round() {
             )
         };
         [
-            check(
-                format!("cvt.{mode}.f32.s32 %d32, %a32"),
-                |_| false,
-                move |[a, ..]| rounded((a as i32).into()),
-            ),
-            check(
-                format!("cvt.{mode}.f32.u64 %d32, %a64"),
-                |_| false,
-                move |[a, ..]| rounded(a.into()),
-            ),
-            check(
-                format!("cvt.{mode}.f32.s64 %d32, %a64"),
-                |_| false,
-                move |[a, ..]| rounded((a as i64).into()),
-            ),
+            Check::exact(format!("cvt.{mode}.f32.s32 %d32, %a32"), move |[a, ..]| {
+                rounded((a as i32).into())
+            }),
+            Check::exact(format!("cvt.{mode}.f32.u64 %d32, %a64"), move |[a, ..]| {
+                rounded(a.into())
+            }),
+            Check::exact(format!("cvt.{mode}.f32.s64 %d32, %a64"), move |[a, ..]| {
+                rounded((a as i64).into())
+            }),
         ]
     };
     let mut checks: Vec<_> = MODES.into_iter().flat_map(in_mode).collect();
-    checks.push(check(
+    checks.push(Check::of_float(
         "cvt.f32.f16 %d32, %a16".to_owned(),
         |it| SINGLE.is_nan(it),
         |[a, ..]| f16::from_bits(a as u16).to_f32().to_bits().into(),
@@ -121,14 +103,13 @@ fn doubles_narrow_and_saturate() {
     let in_mode = |mode: &'static str| {
         let whole = move |[a, ..]: [u64; 3]| to_whole(f64::from_bits(a), mode);
         let integer = |instruction, for_nan, cast: fn(f64) -> u64| {
-            check(
+            Check::exact(
                 instruction,
-                |_| false,
                 move |it| if whole(it).is_nan() { for_nan } else { cast(whole(it)) },
             )
         };
         [
-            check(
+            Check::of_float(
                 format!("cvt.{mode}.f32.f64 %d32, %a64"),
                 |it| SINGLE.is_nan(it),
                 move |[a, ..]| {
@@ -136,7 +117,7 @@ fn doubles_narrow_and_saturate() {
                     SINGLE.round(nearest.to_bits().into(), exact.partial_cmp(&nearest.into()), mode)
                 },
             ),
-            check(
+            Check::of_float(
                 format!("cvt.{mode}i.f64.f64 %d64, %a64"),
                 |it| DOUBLE.is_nan(it),
                 move |it| whole(it).to_bits(),
@@ -151,4 +132,69 @@ fn doubles_narrow_and_saturate() {
     };
     let checks: Vec<_> = MODES.into_iter().flat_map(in_mode).collect();
     assert_checks(&DOUBLE_ROUTES, &checks, &DOUBLE.inputs());
+}
+
+#[test]
+fn powers_of_two_convert_to_and_from_scales() {
+    let scale = |bits: u64, round: fn(f64) -> f64, greatest| {
+        let value = f64::from(f32::from_bits(bits as u32));
+        let exponent = (round(value.abs().log2()) + 127.0).clamp(0.0, greatest);
+        if value.is_nan() { 255 } else { exponent as u64 }
+    };
+    let brain = |scale: u64| match scale & 255 {
+        255 => 0x7fff,
+        scale => u64::from(bf16::from_f64(2f64.powi(scale as i32 - 127)).to_bits()),
+    };
+    let checks = [
+        Check::exact("cvt.rz.ue8m0x2.f32 %d16, %a32, %b32", move |[a, b, _]| {
+            scale(a, f64::floor, 255.0) << 8 | scale(b, f64::floor, 255.0)
+        }),
+        Check::exact("cvt.rp.satfinite.ue8m0x2.bf16x2 %d16, %a32", move |[a, ..]| {
+            scale(a & !0xffff, f64::ceil, 254.0) << 8 | scale(a << 16, f64::ceil, 254.0)
+        }),
+        Check::exact("cvt.rn.bf16x2.ue8m0x2 %d32, %a16", move |[a, ..]| {
+            brain(a >> 8) << 16 | brain(a)
+        }),
+    ];
+    assert_checks(&ROUTES, &checks, &SINGLE.inputs());
+}
+
+#[test]
+fn random_bits_round_away_from_zero_when_they_carry() {
+    let cases = [
+        // A quarter of the way from 1 to the next, with just enough and just too little.
+        ("f16x2", "0f3f800800, 0fbf800800, 0x180017ff", 0x3c01_bc00),
+        ("bf16x2", "0f3f804000, 0fbf804000, 0xbfffc000", 0x3f80_bf81),
+        // Half of the least subnormal, and past the greatest number.
+        ("f16x2", "0f33000000, 0f33000000, 0x10000fff", 0x0001_0000),
+        ("f16x2", "0f47800000, 0fff800000, 0x00001fff", 0x7c00_fc00),
+        ("relu.satfinite.f16x2", "0f477ff000, 0fbf800000, 0x1fff1fff", 0x7bff_0000),
+    ];
+    let convert = |(at, (ty, operands, _))| {
+        format!("cvt.rs.{ty}.f32 %r0, {operands}; st.global.u32 [%data+4*{at}], %r0;")
+    };
+    let body: String = cases.into_iter().enumerate().map(convert).collect();
+    assert_words(&kernel("", &body), 1, &cases.map(|case| case.2));
+}
+
+#[test]
+fn halves_join_the_arithmetic_of_singles() {
+    let half = |bits: u64| f16::from_bits(bits as u16).to_f32();
+    let brain = |bits: u64| bf16::from_bits(bits as u16).to_f32();
+    let check = |instruction, operation: Box<dyn Fn(u64, u64, f32) -> f32>| {
+        Check::of_float(
+            instruction,
+            |it| SINGLE.is_nan(it),
+            move |[a, b, c]| operation(a, b, f32::from_bits(c as u32)).to_bits().into(),
+        )
+    };
+    let checks = [
+        check("add.f32.f16 %d32, %a16, %c32", Box::new(move |a, _, c| half(a) + c)),
+        check("sub.rn.f32.bf16 %d32, %a16, %c32", Box::new(move |a, _, c| brain(a) - c)),
+        check(
+            "fma.rn.f32.f16 %d32, %a16, %b16, %c32",
+            Box::new(move |a, b, c| half(a).mul_add(half(b), c)),
+        ),
+    ];
+    assert_checks(&ROUTES, &checks, &SINGLE.inputs());
 }

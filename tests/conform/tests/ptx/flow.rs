@@ -90,3 +90,25 @@ fn a_trap_ends_its_thread_and_sets_the_flag() {
         }
     }
 }
+
+#[test]
+fn a_list_of_targets_shows_that_a_call_does_not_recurse() {
+    let declarations = "
+        .func (.reg .b32 %y) twice(.reg .b32 %x) { add.u32 %y, %x, %x; }
+        .func (.reg .b32 %y) outer(.reg .b32 %x) {
+            .reg .b64 %f; mov.u64 %f, twice; list: .calltargets twice, twice; call (%y), %f, (%x), list;
+        }";
+    let body = "
+        mov.u64 %w0, outer; list: .calltargets outer; call (%r0), %w0, (%t), list;
+        st.global.u32 [%mine], %r0;";
+    assert_words(&kernel(declarations, body), 3, &[0, 2, 4]);
+}
+
+#[test]
+fn a_loop_that_waits_on_a_clock_ends() {
+    let body = "
+        mov.u64 %w0, %clock64;
+        wait: mov.u64 %w1, %clock64; sub.u64 %w1, %w1, %w0; setp.lt.u64 %p, %w1, 100000; @%p bra wait;
+        st.global.u32 [%mine], 1;";
+    assert_words(&kernel("", body), 2, &[1, 1]);
+}

@@ -60,3 +60,19 @@ fn a_kernel_that_is_refused_does_not_stop_another() {
         Shader::from_ptx(ptx).unwrap().translate(&xlate::Options::new(Target::Spirv)).unwrap_err();
     assert!(error.to_string().contains("no stack for recursion"), "{error}");
 }
+
+#[test]
+fn a_parameter_may_point_into_constant_or_shared_memory() {
+    let ptx = format!(
+        "{HEADER}.const .u32 bias = 100;
+        .entry test(.param .u64 .ptr .global out, .param .u64 .ptr .const in, .param .u64 .ptr .shared spare) {{
+            .reg .b64 %w<3>; .reg .b32 %r<2>;
+            ld.param.u64 %w0, [out]; ld.param.u64 %w1, [in]; ld.param.u64 %w2, [spare];
+            ld.const.u32 %r0, [%w1+4]; st.volatile.shared.u32 [%w2+60], %r0; ld.volatile.shared.u32 %r0, [%w2+60];
+            ld.const.u32 %r1, [bias]; add.u32 %r0, %r0, %r1; st.global.u32 [%w0], %r0;
+        }}"
+    );
+    let mut call = Call::new("test", 1, vec![vec![0; 4], bytes_of(&[1, 2])]);
+    call.arguments.push(Argument::Bytes(vec![0; 8]));
+    assert_call(&ptx, &Call { shared_bytes: 64, ..call }, &[102]);
+}

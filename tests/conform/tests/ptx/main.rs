@@ -1,13 +1,16 @@
 //! PTX kernels, executed on each route.
 
+mod barriers;
 mod conversions;
 mod floats;
 mod flow;
 mod large;
 mod launch;
+mod matrices;
 mod memory;
+mod video;
 
-use xlate::{Options, Support};
+use xlate::{Options, Shader, Support};
 use xlate_conform::Route;
 use xlate_conform::cuda::{Call, Outcome};
 
@@ -59,6 +62,16 @@ fn assert_words(ptx: &str, threads: u32, expected: &[u32]) {
     assert_call(ptx, &Call::new("test", threads, vec![vec![0; 4 * expected.len()]]), expected);
 }
 
+/// Asserts that no target takes `ptx`, for this `reason`.
+#[track_caller]
+fn assert_refused(ptx: &str, reason: &str) {
+    let shader = Shader::from_ptx(ptx).unwrap();
+    for route in ROUTES {
+        let error = shader.translate(&route.options().block([64, 1, 1])).unwrap_err().to_string();
+        assert!(error.contains("[ptx-unsupported]") && error.contains(reason), "{error}");
+    }
+}
+
 /// An instruction, and the bits that it must give for three operands where the test knows them.
 ///
 /// Its registers are `%d`, `%a`, `%b` and `%c`, each followed by `16`, `32` or `64`.
@@ -67,6 +80,22 @@ struct Check {
     expected: Box<dyn Fn([u64; 3]) -> Option<u64>>,
     /// Whether a result is a NaN, of which any stands for any other.
     is_nan: fn(u64) -> bool,
+}
+
+impl Check {
+    /// An instruction that gives no float, so that every bit counts.
+    fn exact(instruction: impl Into<String>, expected: impl Fn([u64; 3]) -> u64 + 'static) -> Self {
+        Self::of_float(instruction, |_| false, expected)
+    }
+
+    fn of_float(
+        instruction: impl Into<String>,
+        is_nan: fn(u64) -> bool,
+        expected: impl Fn([u64; 3]) -> u64 + 'static,
+    ) -> Self {
+        let expected = Box::new(move |input| Some(expected(input)));
+        Self { instruction: instruction.into(), is_nan, expected }
+    }
 }
 
 /// Runs every check on every input, a thread to an input.

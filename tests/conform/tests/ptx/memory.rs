@@ -1,8 +1,9 @@
 //! Variables, their initialisers, and pointers.
 
+use xlate_conform::Route;
 use xlate_conform::cuda::Call;
 
-use crate::{assert_call, assert_words, kernel};
+use crate::{assert_call, assert_words, kernel, run, words_of};
 
 /// Asserts that the variable `it` starts as these words.
 #[track_caller]
@@ -78,4 +79,55 @@ fn the_last_block_to_pass_a_fence_sees_what_the_others_wrote() {
         add.u32 %r0, %r0, %r1; add.u32 %r0, %r0, %r2; add.u32 %r0, %r0, %r3; st.global.u32 [%data+16], %r0;";
     let call = Call { grid: [4, 1, 1], ..Call::new("test", 1, vec![vec![0; 20]]) };
     assert_call(&kernel(".global .u32 arrivals;", body), &call, &[1, 2, 3, 4, 10]);
+}
+
+#[test]
+fn a_function_takes_the_address_of_a_structure_that_it_is_given_or_gives_back() {
+    let declarations = "
+        .func (.param .align 4 .b8 out[12]) pick(.param .align 4 .b8 in[12], .reg .b32 %at) {
+            .reg .b64 %from, %to; .reg .b32 %word;
+            mov.b64 %from, in; mad.wide.u32 %from, %at, 4, %from; cvta.local.u64 %from, %from;
+            mov.b64 %to, out; ld.u32 %word, [%from]; st.local.u32 [%to+8], %word;
+        }";
+    let body = "
+        .param .align 4 .b8 given[12]; .param .align 4 .b8 taken[12];
+        st.param.v2.u32 [given], { 10, 20 }; st.param.u32 [given+8], 30;
+        call (taken), pick, (given, %t);
+        ld.param.u32 %r0, [taken+8]; st.global.u32 [%mine], %r0;";
+    assert_words(&kernel(declarations, body), 3, &[10, 20, 30]);
+}
+
+#[test]
+fn sums_of_64_bits_in_shared_memory_carry_and_lose_nothing() {
+    let body = "
+        setp.eq.u32 %p, %t, 0; @%p st.shared.v2.u64 [sums], { 0, 0 }; bar.sync 0;
+        setp.ge.u32 %q, %t, 37; @%q ret;
+        and.b32 %r0, %t, 1; mov.u32 %r1, sums; mad.lo.u32 %r1, %r0, 8, %r1;
+        again: red.shared.add.u64 [%r1], 0xffffffff; setp.ne.u32 %q, %r0, 0; mov.u32 %r0, 0; @%q bra again;
+        bar.sync 0; @%p ld.shared.v2.u64 { %w0, %w1 }, [sums]; @%p st.global.v2.u64 [%data], { %w0, %w1 };";
+    let expected = [19u32.wrapping_neg(), 18, 36u32.wrapping_neg(), 35];
+    assert_words(&kernel(".shared .align 16 .u64 sums[2];", body), 40, &expected);
+}
+
+#[test]
+fn a_generic_atomic_of_64_bits_reaches_shared_and_global_memory() {
+    let body = "
+        setp.eq.u32 %p, %t, 0; @%p st.shared.u64 [sum], 0; bar.sync 0;
+        cvta.shared.u64 %w0, sum; setp.lt.u32 %q, %t, 3; selp.b64 %w0, %w0, %data, %q;
+        atom.add.f64 %w1, [%w0], 1.0; bar.sync 0;
+        @%p ld.acquire.cta.u64 %w1, [%w0]; @%p st.global.u64 [%data+8], %w1;";
+    let (ptx, call) = (kernel(".shared .u64 sum;", body), Call::new("test", 5, vec![vec![0; 16]]));
+    // Metal has no such atomics in global memory, and DXC's SPIR-V none on a raw buffer.
+    for route in [Route::Spirv, Route::Opencl] {
+        let outcome = run(&ptx, &call, &call.options(route).unwrap());
+        assert_eq!(words_of(&outcome.buffers[0]), [0, 0x4000_0000, 0, 0x4008_0000], "on {route}");
+    }
+}
+
+#[test]
+fn reserved_shared_memory_lies_apart_from_the_variables() {
+    let body = "
+        st.shared.u32 [own], 1; mov.u32 %r0, %reserved_smem_offset_begin; st.shared.u32 [%r0], 2;
+        ld.shared.u32 %r0, [own]; st.global.u32 [%mine], %r0;";
+    assert_words(&kernel(".shared .u32 own;", body), 1, &[1]);
 }

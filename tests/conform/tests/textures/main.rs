@@ -59,20 +59,23 @@ fn a_dropped_argument_or_a_missing_guard_is_noticed() {
     let ty = Texture { dimension: Dimension::D2Array, kind: TextureKind::Sampled(Scalar::F32) };
     let program =
         Program::new(ty, Stages::COMPUTE, &[Intrinsic::TextureSampleGrad, Intrinsic::TextureLoad]);
-    let sound = Kernel::new(program.source(), program.bindings(Target::Msl));
     // The layer, the two gradients and the offset of `textureSampleGrad`.
     let arguments = ["probes[p][3].x", "probes[p][4].xy", "probes[p][5].xy", "vec2<i32>(3, -2)"];
-    let without = |argument| Kernel {
-        source: sound.source.replace(argument, &format!("({argument} - {argument})")),
-        ..sound.clone()
-    };
-    let unguarded = Kernel { configure: |options| options.unchecked(true), ..sound.clone() };
-    let kernels = [&[unguarded], &arguments.map(without)[..]].concat();
-
-    let mut results = Kernel::run_all(&kernels, Target::Msl).into_iter();
-    assert!(results.next().unwrap().unwrap_err().to_string().contains("is out of range"));
-    for (argument, result) in arguments.into_iter().zip(results) {
-        assert!(program.verify(&result.unwrap()).is_err(), "{argument}");
+    for &target in executed_targets() {
+        let sound = Kernel::new(program.source(), program.bindings(target));
+        let without = |argument| Kernel {
+            source: sound.source.replace(argument, &format!("({argument} - {argument})")),
+            ..sound.clone()
+        };
+        let results = Kernel::run_all(&arguments.map(without), target);
+        for (argument, result) in arguments.into_iter().zip(results) {
+            assert!(program.verify(&result.unwrap()).is_err(), "{argument} through {target}");
+        }
+        // Only the stand-in stops at a texel that is out of range. A driver may give any value.
+        if target == Target::Msl {
+            let unguarded = Kernel { configure: |options| options.unchecked(true), ..sound };
+            assert!(unguarded.run(target).err().unwrap().to_string().contains("is out of range"));
+        }
     }
 }
 

@@ -23,6 +23,20 @@ pub struct Verdict {
     pub target: &'static str,
     /// `None` if it passed.
     pub problem: Option<Box<Problem>>,
+    pub quotas: Vec<Quota>,
+}
+
+/// Some cases, of which a share must pass. A case passes if any of its verdicts that name the quota does.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub struct Quota {
+    pub cases: String,
+    pub percent: usize,
+}
+
+impl Quota {
+    fn is_met(&self, passed: usize, total: usize) -> bool {
+        100 * passed >= self.percent * total
+    }
 }
 
 /// A failure or a skip.
@@ -65,9 +79,11 @@ pub struct Report {
 }
 
 impl Report {
-    /// Whether nothing failed, and no target has more skips than the suite allows.
+    /// Whether nothing failed, no target has more skips than the suite allows, and every quota is met.
     pub fn passes(&self) -> bool {
-        self.total().failed == 0 && self.overskipped().next().is_none()
+        self.total().failed == 0
+            && self.overskipped().next().is_none()
+            && self.quotas().all(|(quota, passed, total)| quota.is_met(passed, total))
     }
 
     pub fn print(&self, out: &mut impl Write) -> io::Result<()> {
@@ -75,6 +91,10 @@ impl Report {
         self.print_common_messages(out)?;
         self.print_groups(out)?;
         print_table(out, "target", &self.tallies(|verdict| verdict.target))?;
+        for (quota @ Quota { cases, percent }, passed, total) in self.quotas() {
+            let outcome = if quota.is_met(passed, total) { "meets" } else { "MISSES" };
+            writeln!(out, "{passed} of {total} {cases}, which {outcome} the quota of {percent}%")?;
+        }
         for target in self.overskipped() {
             writeln!(out, "{target} has more skips than this suite allows")?;
         }
@@ -167,10 +187,25 @@ impl Report {
     fn overskipped(&self) -> impl Iterator<Item = &str> {
         let too_many = |tally: &Tally| {
             let (skipped, total) = (tally.skipped - tally.absent, tally.total() - tally.absent);
-            skipped > 0 && skipped * 100 >= total * self.suite.skip_percent()
+            skipped > 0
+                && self.suite.skip_percent().is_some_and(|most| skipped * 100 >= total * most)
         };
         let targets = self.tallies(|verdict| verdict.target).into_iter();
         targets.filter(move |(_, tally)| too_many(tally)).map(|(target, _)| target)
+    }
+
+    /// Each quota, with how many of its cases pass and how many it has.
+    fn quotas(&self) -> impl Iterator<Item = (&Quota, usize, usize)> {
+        let mut quotas = BTreeMap::<_, BTreeMap<_, bool>>::new();
+        for verdict in &self.verdicts {
+            for quota in &verdict.quotas {
+                *quotas.entry(quota).or_default().entry(&verdict.id).or_default() |=
+                    verdict.problem.is_none();
+            }
+        }
+        quotas.into_iter().map(|(quota, cases)| {
+            (quota, cases.values().filter(|&&passes| passes).count(), cases.len())
+        })
     }
 
     fn total(&self) -> Tally {

@@ -29,6 +29,9 @@ pub struct Rule {
     code: fn(&str) -> bool,
 }
 
+/// What the PTX suite adds to a sanitizer's report once it has found the read to lie just past the module's data.
+pub const READS_PAST_DATA: &str = "the kernel reads past its module's variables";
+
 const RULES: &[Rule] = &[
     Rule {
         target: Some(Target::Msl),
@@ -62,10 +65,16 @@ const RULES: &[Rule] = &[
     absent("PoCL has only ballots and shuffles", "PoCL lacks the extension cl_khr_subgroup_"),
     refused(None, "PTX: recursion", "there is no stack for recursion"),
     refused(None, "PTX: printf", "a device cannot `printf` there"),
-    Rule {
-        target: Some(Target::Msl),
-        ..absent("PTX: Metal has no f64", "there is no `f64` there")
-    },
+    refused(None, "PTX: a symbol of another file", "this file does not define"),
+    refused(None, "PTX: alloca", "there is no stack there"),
+    refused(None, "PTX: textures and surfaces", "and surfaces have no translation"),
+    refused(None, "PTX: 128-bit atomics", "there are no atomics on 128 bits there"),
+    refused(None, "PTX: tensor memory", "tensor memory and tensor maps have no translation"),
+    refused(None, "PTX: bulk copies", "bulk copies have no translation"),
+    refused(None, "PTX: clusters of several blocks", "a cluster has only one block there"),
+    refused(None, "PTX: other blocks or devices", "a block cannot reach other blocks or devices"),
+    refused(None, "PTX: a register of the hardware", "only NVIDIA's hardware has this special"),
+    refused(Some(Target::Msl), "PTX: Metal has no f64", "there is no `f64` there"),
     refused(Some(Target::Msl), "PTX: Metal has no 64-bit atomics", "atomics on 64 bits there"),
     Rule {
         target: Some(Target::Hlsl),
@@ -78,8 +87,8 @@ const RULES: &[Rule] = &[
         target: Some(Target::Msl),
         cause: Cause::Input,
         reason: "PTX: a kernel reads past the end of its module's variables",
-        message: "heap-buffer-overflow",
-        code: |code| code.contains(".module_data"),
+        message: READS_PAST_DATA,
+        code: |_| true,
     },
 ];
 

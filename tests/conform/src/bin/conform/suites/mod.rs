@@ -62,13 +62,13 @@ impl Suite {
         TARGETS.into_iter().map(Route::from).chain(opencl).collect()
     }
 
-    /// Each target's skips must stay under this share of its cases.
-    pub fn skip_percent(self) -> usize {
+    /// Each target's skips must stay under this share of its cases. The PTX suite sets quotas instead.
+    pub fn skip_percent(self) -> Option<usize> {
         match self {
-            Self::Validation | Self::Faults | Self::Structs | Self::Wesl => 0,
-            Self::Real | Self::Tint | Self::Metal => 1,
-            Self::Execution => 2,
-            Self::Ptx => 10,
+            Self::Validation | Self::Faults | Self::Structs | Self::Wesl => Some(0),
+            Self::Real | Self::Tint | Self::Metal => Some(1),
+            Self::Execution => Some(2),
+            Self::Ptx => None,
         }
     }
 
@@ -141,7 +141,7 @@ fn verdict(case: &Case, target: &'static str, outcome: Result<()>) -> Verdict {
         Box::new(Problem { excuse: None, message, source, translation: None })
     });
     let group = case.test.clone().unwrap_or_else(|| folder(&case.id).to_owned());
-    Verdict { id: case.id.clone(), group, target, problem }
+    Verdict { id: case.id.clone(), group, target, problem, quotas: Vec::new() }
 }
 
 /// The top folder of a path; of Tint's generated calls, which would swamp it, the second as well.

@@ -11,8 +11,8 @@ use xlate_oracles::expect::{Base64, Scalar};
 
 use super::{Suite, verdict};
 use crate::corpus::Case;
-use crate::report::Verdict;
-use crate::{pocl, product};
+use crate::report::{Quota, Verdict};
+use crate::{pocl, product, skips};
 
 /// What this suite adds to a case.
 #[derive(Deserialize)]
@@ -102,7 +102,7 @@ pub fn run(cases: &[(Case, Task)], routes: &[Route]) -> Vec<Verdict> {
             }
         }
     }
-    verdicts.extend(routes.iter().flat_map(|&route| execute(&runs, route)));
+    verdicts.extend(routes.iter().flat_map(|&route| execute(&runs, route, routes)));
     verdicts
 }
 
@@ -150,14 +150,16 @@ fn translate_each(case: &Case, read: &Read, route: Route) -> Vec<Verdict> {
 type Job<'a> = (&'a Case, &'a Run, Read);
 
 /// Runs each case, and again without 8 and 16-bit integers if its SPIR-V has declared either.
-fn execute(runs: &[Job], route: Route) -> Vec<Verdict> {
+fn execute(runs: &[Job], route: Route, routes: &[Route]) -> Vec<Verdict> {
     let prepared: Vec<_> = runs.iter().map(|job| (job, prepare(job, route, None))).collect();
     let again = prepared.iter().filter_map(|(job, first)| {
         let allowed = without_narrow_integers(&first.as_ref().ok()?.translation)?;
         Some((*job, prepare(job, route, Some(allowed))))
     });
     let again = judge_runs(again.collect(), route, "run without Int8 and Int16");
-    judge_runs(prepared, route, "run").into_iter().chain(again).collect()
+    let first = judge_runs(prepared, route, "run").into_iter().zip(runs);
+    let first = first.map(|(it, (_, run, _))| Verdict { quotas: run.quotas(route, routes), ..it });
+    first.chain(again).collect()
 }
 
 fn prepare(
@@ -168,9 +170,7 @@ fn prepare(
     let call = run.call(case)?;
     let mut options = allowed.into_iter().fold(call.options(route)?, Options::capabilities);
     // A Vulkan driver may flush subnormals, as lavapipe does, and HLSL runs on one too.
-    if matches!(route, Route::Spirv | Route::Hlsl)
-        && run.needs.iter().any(|need| need == "denormal")
-    {
+    if runs_on_vulkan(route) && run.needs("denormal") {
         options = options.subnormals(Support::Emulate);
     }
     if let (Route::Opencl, Ok(shader)) = (route, read) {
@@ -180,6 +180,10 @@ fn prepare(
         })?;
     }
     call.prepare(product::translate(case, read, options)?)
+}
+
+fn runs_on_vulkan(route: Route) -> bool {
+    matches!(route, Route::Spirv | Route::Hlsl)
 }
 
 /// The other capabilities that `translation` declares, if it declares `Int8` or `Int16`.
@@ -196,6 +200,7 @@ fn judge_runs(all: Vec<(&Job, Result<Prepared>)>, route: Route, what: &str) -> V
     let kept: Vec<_> = prepared.iter().map(keep).collect();
     let outcomes = kept.into_iter().zip(and_then_all(prepared, Prepared::run_all));
     let judge = |((case, run, _), (kept, outcome)): (&Job, (_, Result<Outcome>))| {
+        let outcome = outcome.map_err(|error| run.explain(error, Option::as_ref(&kept)));
         let verdict = Suite::Ptx.judge(case, route, kept, outcome.and_then(|it| run.check(&it)));
         Verdict { group: format!("{} ({what}, {route})", verdict.group), ..verdict }
     };
@@ -203,6 +208,38 @@ fn judge_runs(all: Vec<(&Job, Result<Prepared>)>, route: Route, what: &str) -> V
 }
 
 impl Run {
+    fn needs(&self, tag: &str) -> bool {
+        self.needs.iter().any(|need| need == tag)
+    }
+
+    /// The quotas that a run on `route` counts towards, when `routes` are run.
+    fn quotas(&self, route: Route, routes: &[Route]) -> Vec<Quota> {
+        let is_beyond = ["recursion", "printf", "texture"].iter().any(|tag| self.needs(tag))
+            || (route == Route::Msl && self.needs("f64"));
+        let has_all = Suite::Ptx.default_routes().iter().all(|route| routes.contains(route));
+        let emulates_warps = runs_on_vulkan(route) && self.needs("warp32");
+        let quotas = [
+            (has_all, "cases pass on some route".to_owned(), 95),
+            (!is_beyond, format!("cases whose needs {route} can meet pass there"), 90),
+            (emulates_warps, format!("cases with warps of 32 pass on {route}"), 80),
+        ];
+        let counted = quotas.into_iter().filter(|(counts, ..)| *counts);
+        counted.map(|(_, cases, percent)| Quota { cases, percent }).collect()
+    }
+
+    /// Says so if `error` is a read just past an allocation that only the module's data has the size of.
+    fn explain(&self, error: anyhow::Error, translation: Option<&Translation>) -> anyhow::Error {
+        let size =
+            translation.and_then(|it| it.reflection.data.as_ref()).map(|it| it.size as usize);
+        let size = size.filter(|&size| self.buffers.iter().all(|buffer| buffer.size != size));
+        let report = format!("{error:#}");
+        let is_past = |size| report.contains(&format!(" bytes after {size}-byte region"));
+        match report.contains("\nREAD of size") && size.is_some_and(is_past) {
+            true => error.context(skips::READS_PAST_DATA),
+            false => error,
+        }
+    }
+
     fn index_of(&self, name: &str) -> Result<usize> {
         let found = self.buffers.iter().position(|buffer| buffer.name == name);
         found.with_context(|| format!("the case has no buffer `{name}`"))
