@@ -4,28 +4,28 @@
 //! each `$` line must print the lines after it, where a final `...` stands for anything.
 
 use std::path::Path;
+use std::process::Command;
 use std::{env, fs};
 
-use crate::project::{Project, XLATE, repository};
+use crate::integrations::output_of;
+use crate::project::{Project, XLATE, files_below, repository};
 
 fn page(name: &str) -> String {
     fs::read_to_string(repository("docs").join(name)).unwrap()
 }
 
 fn run_examples(name: &str) {
-    let (project, page, mut commands) = (Project::with(&[]), page(name), 0);
+    let (project, page) = (Project::with(&[]), page(name));
     for block in page.split("```").skip(1).step_by(2) {
         let (language, text) = block.split_once('\n').unwrap();
         if language == "console" {
             for step in format!("\n{}", text.trim_end()).split("\n$ ").skip(1) {
                 run_step(&project, step);
-                commands += 1;
             }
         } else if let Some(("//" | "#", file)) = text.lines().next().unwrap().split_once(' ') {
             project.write(file, text);
         }
     }
-    assert!(commands > 0);
 }
 
 fn run_step(project: &Project, step: &str) {
@@ -44,7 +44,52 @@ fn run_step(project: &Project, step: &str) {
 
 #[test]
 fn the_examples_print_what_the_manual_shows() {
-    ["cli.md", "manifest.md", "reflection.md", "wesl.md"].into_iter().for_each(run_examples);
+    let pages = files_below(&repository("docs")).into_keys().filter(|name| name.ends_with(".md"));
+    let pages: Vec<_> = pages.filter(|name| page(name).contains("```console")).collect();
+    assert!(pages.len() >= 6, "{pages:?}");
+    pages.iter().for_each(|name| run_examples(name));
+}
+
+#[test]
+fn the_readmes_first_command_translates_its_example() {
+    let readme = fs::read_to_string(repository("README.md")).unwrap();
+    let (_, line) = readme.split_once("cargo run --release -- ").unwrap();
+    let arguments = line.split_whitespace().take_while(|&word| word != "#");
+    let code = output_of(Command::new(XLATE).args(arguments).current_dir(repository("")));
+    assert!(code.starts_with("#include <metal_stdlib>"), "{code}");
+}
+
+#[test]
+fn the_manuals_layout_file_pins_its_slots() {
+    let page = page("layouts.md");
+    let json = page.split("```json\n").nth(1).unwrap().split("```").next().unwrap();
+    let source = "@group(3) @binding(7) var<uniform> camera: vec4f;
+        @vertex fn place() -> @builtin(position) vec4f { return camera; }";
+    let project = Project::with(&[("slots.json", json), ("a.wgsl", source)]);
+    let code = project.succeeds("a.wgsl --layout slots.json --target msl");
+    assert!(String::from_utf8(code).unwrap().contains("camera [[buffer(2)]]"));
+}
+
+#[test]
+fn every_link_in_the_manual_leads_to_a_file_and_a_heading() {
+    let docs = files_below(&repository("docs")).into_keys().map(|name| format!("docs/{name}"));
+    for name in docs.filter(|name| name.ends_with(".md")).chain(["README.md".to_owned()]) {
+        let (path, text) = (repository(&name), fs::read_to_string(repository(&name)).unwrap());
+        let prose: String = text.split('`').step_by(2).collect();
+        let links = prose.split("](").skip(1).map(|rest| rest.split(')').next().unwrap());
+        for link in links.filter(|link| !link.contains("://")) {
+            let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+            let file = if file.is_empty() { path.clone() } else { path.with_file_name(file) };
+            let has_anchor =
+                || fs::read_to_string(&file).unwrap().lines().any(|it| is_heading(it, anchor));
+            assert!(file.exists() && (anchor.is_empty() || has_anchor()), "{name} links to {link}");
+        }
+    }
+}
+
+fn is_heading(line: &str, anchor: &str) -> bool {
+    let words = line.replace(|it: char| !it.is_alphanumeric() && !" -_".contains(it), "");
+    line.starts_with('#') && words.trim().replace(' ', "-").to_lowercase() == anchor
 }
 
 #[test]
