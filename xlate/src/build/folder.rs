@@ -1,7 +1,7 @@
 //! The output folder, which one build at a time may change.
 //!
 //! A file that already has its bytes is left alone. One is removed only if the ledger says that a build
-//! wrote it, and it still has the bytes that were written.
+//! wrote it, and it still has the bytes that were written. No link inside the folder is followed.
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -20,6 +20,8 @@ use crate::Error;
 /// The folder, in the output folder, of the build's own files.
 pub const PRIVATE: &str = ".xlate";
 const LEDGER: &str = "ledger.jsonl";
+const LOCK: &str = "lock";
+const STAGING: &str = "staging";
 
 pub struct Folder {
     path: PathBuf,
@@ -36,12 +38,15 @@ impl Folder {
     pub fn open(path: &Path, manifest: &Path) -> Result<Self, Error> {
         let private = path.join(PRIVATE);
         let open = || -> io::Result<Self> {
+            for name in [LOCK, STAGING, LEDGER] {
+                check_unlinked(path, &Path::new(PRIVATE).join(name))?;
+            }
             fs::create_dir_all(&private)?;
             let mut options = fs::File::options();
-            let lock = options.create(true).append(true).read(true).open(private.join("lock"))?;
+            let lock = options.create(true).append(true).read(true).open(private.join(LOCK))?;
             lock.lock()?;
             let (staging, ignore) =
-                (Staging::new(private.join("staging"))?, private.join(".gitignore"));
+                (Staging::new(private.join(STAGING))?, private.join(".gitignore"));
             if !ignore.exists() {
                 staging.stage(b"*\n")?.0.move_to(&ignore)?;
             }
@@ -75,6 +80,9 @@ impl Folder {
 
     /// Stores the files of `unit`, and says how many it had to write. If one cannot be staged, none moves.
     pub fn store(&self, unit: &Unit, inputs: &[Input], files: &[File]) -> Result<usize, Error> {
+        // All the files of a unit are in one folder.
+        check_unlinked(&self.path, parent(&unit.id))
+            .map_err(|error| Error::io("write", &self.path.join(&unit.id), &error))?;
         let (mut stored, mut moves) = (Vec::new(), Vec::new());
         for File { name, content: Content { bytes, digest }, recipes } in files {
             let path = self.path.join(name);
@@ -135,6 +143,21 @@ fn ledger(folder: &Path) -> PathBuf {
     folder.join(PRIVATE).join(LEDGER)
 }
 
+fn parent(name: &str) -> &Path {
+    Path::new(name).parent().unwrap_or(Path::new(""))
+}
+
+/// Fails if any part of the `way` down from `folder` is a link, which could lead anywhere.
+fn check_unlinked(folder: &Path, way: &Path) -> io::Result<()> {
+    let mut paths = way.ancestors().filter(|part| *part != "").map(|part| folder.join(part));
+    paths.find(|path| path.is_symlink()).map_or(Ok(()), |link| {
+        Err(io::Error::other(format!(
+            "`{}` is a link, which a build does not follow",
+            link.display()
+        )))
+    })
+}
+
 /// The relative path that leads from `folder` to `file`, in a form that JSON can hold.
 fn way_between(folder: &Path, file: &Path) -> io::Result<PathBuf> {
     let (folder, file) = (folder.canonicalize()?, file.canonicalize()?);
@@ -149,7 +172,8 @@ fn stamp_if_holds(path: &Path, bytes: &[u8]) -> Option<Digest> {
 }
 
 fn read_if_intact(folder: &Path, file: &Stored) -> Option<Content> {
-    let bytes = stays_inside(&file.name).then(|| fs::read(folder.join(&file.name)).ok())??;
+    let is_inside = stays_inside(&file.name) && check_unlinked(folder, parent(&file.name)).is_ok();
+    let bytes = is_inside.then(|| fs::read(folder.join(&file.name)).ok())??;
     Some(Content::from(bytes)).filter(|content| content.digest == file.digest)
 }
 

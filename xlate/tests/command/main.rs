@@ -2,6 +2,7 @@
 
 mod build;
 mod dependencies;
+mod hostile;
 mod integrations;
 mod interruptions;
 mod layouts;

@@ -78,7 +78,9 @@ fn a_wrong_value_is_reported_where_it_is_written() {
 
 #[test]
 fn no_name_leaves_the_output_folder() {
-    for name in ["../x", "a/../../x", "/x", "..\\x", "a//b", "", ".. ", ".xlate/lock"] {
+    for name in
+        ["../x", "a/../../x", "/x", "..\\x", "a//b", "", ".. ", ".xlate/lock", "C:/x", "C:", "a\tb"]
+    {
         let words = "not a name below the output folder";
         refused(
             &format!("[targets.msl]\n[[shaders]]\nfiles = 'a.wgsl'\nname = '{name}'"),

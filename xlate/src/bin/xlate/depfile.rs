@@ -62,10 +62,13 @@ pub fn rule(outputs: &[impl AsRef<Path>], inputs: &[impl AsRef<Path>]) -> Result
 }
 
 fn escape(path: &Path) -> Result<String, Error> {
-    // To Make these start a recipe, an order-only list or an assignment; no escape suits both tools.
-    let is_special = |character: char| character.is_control() || ";|=\\".contains(character);
+    // To Make the first start a recipe, an order-only list or an assignment, and Ninja splits a path at
+    // the others. No escape suits both tools.
+    let is_special = |character: char| character.is_control() || ";|=\\*<>^`".contains(character);
     let text = path.to_str().map(|text| text.replace(MAIN_SEPARATOR, "/"));
-    let text = text.filter(|text| !text.contains(is_special));
+    // Make takes `~` for a home folder, and `&:` for a group of targets.
+    let text =
+        text.filter(|it| !(it.contains(is_special) || it.starts_with('~') || it.ends_with('&')));
     let text = text.ok_or_else(|| usage(path, "a depfile has no way to spell this path"))?;
     let mut escaped = String::with_capacity(text.len());
     for (at, character) in text.char_indices() {

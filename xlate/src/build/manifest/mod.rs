@@ -115,8 +115,9 @@ impl Manifest {
 /// of the build's own files.
 pub fn stays_inside(name: &str) -> bool {
     // Windows drops the dots and spaces at the end of a part, and a colon starts a drive or a stream.
-    let forbidden: &[char] = if cfg!(windows) { &['\\', '\0', ':'] } else { &['\\', '\0'] };
+    let is_forbidden = |it: char| it.is_control() || it == '\\' || cfg!(windows) && it == ':';
     let mut parts = name.split('/').map(|part| part.trim_end_matches(['.', ' ']));
-    !name.contains(forbidden)
+    !name.contains(is_forbidden)
+        && !matches!(name.as_bytes(), [_, b':'] | [_, b':', b'/', ..])
         && parts.all(|part| !part.is_empty() && !part.eq_ignore_ascii_case(PRIVATE))
 }
