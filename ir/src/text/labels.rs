@@ -2,7 +2,7 @@
 
 use hashbrown::HashMap;
 
-use super::words::is_name_char;
+use super::words::identifier;
 
 /// The labels handed out so far in one namespace.
 #[derive(Default)]
@@ -14,10 +14,7 @@ pub struct Labels {
 impl Labels {
     /// `name` the first time, and then `name.1`, `name.2` and so on.
     pub fn named(&mut self, name: &str) -> String {
-        let mut plain = name.replace(|c| !is_name_char(c), "_");
-        if plain.chars().next().is_none_or(|first| first.is_ascii_digit()) {
-            plain.insert(0, '_');
-        }
+        let plain = identifier(name);
         let uses = self.uses.entry(plain.clone()).or_default();
         *uses += 1;
         if *uses == 1 { plain } else { format!("{plain}.{}", *uses - 1) }

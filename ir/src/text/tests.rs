@@ -77,6 +77,19 @@ fn printing_gives_back_the_text_that_was_parsed() {
 }
 
 #[test]
+fn any_line_end_ends_a_line_and_a_comment() {
+    for end in ["\r\n", "\r", " // so\r"] {
+        assert_eq!(print(&parse(&EVERYTHING.replace('\n', end)).unwrap()), EVERYTHING);
+    }
+}
+
+#[test]
+fn every_name_is_an_identifier() {
+    let module = parse("fn 9-a+() {\n}").unwrap();
+    assert_eq!(&module.names[module.functions.as_slice()[0].name], "_9_a_");
+}
+
+#[test]
 fn labels_lose_their_sigils_and_suffixes() {
     let module = parse(EVERYTHING).unwrap();
     let structs = module.types.interned().into_iter().filter_map(|ty| module.types.as_struct(ty));
@@ -115,6 +128,7 @@ fn bad_text_is_refused_where_it_goes_wrong() {
         ("fn f() {\n mention 4294967296u\n}", "ir-syntax", "4294967296u"),
         ("fn f() {\n mention 1e39f\n}", "ir-syntax", "1e39f"),
         ("fn f() {\n jump\n}", "ir-syntax", "jump"),
+        ("fn a\u{202e}b() {\n}", "ir-syntax", "\u{202e}"),
         ("fn f() { // é", "ir-syntax", "é"),
         ("fn f() {\n case default:\n}", "ir-invalid", "case default:"),
         ("fn f() {\n %x: f32 = sin 1u\n}", "ir-invalid", "sin 1u"),

@@ -72,7 +72,16 @@ pub fn is_reserved(name: &str) -> bool {
 
 /// Whether `c` may be in a name.
 pub fn is_name_char(c: char) -> bool {
-    c.is_ascii_alphanumeric() || c == '_' || !c.is_ascii()
+    unicode_ident::is_xid_continue(c)
+}
+
+/// `name` as an identifier, which is all that a label or a target's code may be given.
+pub fn identifier(name: &str) -> String {
+    let mut plain = name.replace(|c| !is_name_char(c), "_");
+    if plain.chars().next().is_none_or(|first| first.is_ascii_digit()) {
+        plain.insert(0, '_');
+    }
+    plain
 }
 
 /// Whether the lines after `op` are one level deeper.

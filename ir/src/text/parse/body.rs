@@ -7,19 +7,23 @@ use crate::{
     BinaryFlags, BinaryOp, Function, Intrinsic, Op, Operands, Severity, TypeId, UnaryOp, Value,
 };
 
+/// No front end nests loops so deep, and lowering scans a loop's body once for each loop around it.
+const LOOP_DEPTH: usize = 1023;
+
 impl<'a> Parser<'a> {
     pub(super) fn function(&mut self) -> Parsed<()> {
         let (label, first) = (self.tokens.label("")?, self.module.code.next_id());
         let param_count = self.parenthesized(Self::param)?.len() as u32;
         let result = if self.tokens.eat("->") { self.ty()? } else { TypeId::VOID };
         self.tokens.expect("{")?;
-        let mut depth = 0;
+        // The loops around the inside of each open construct.
+        let mut open = Vec::new();
         loop {
             self.tokens.expect(LINE_END)?;
-            if depth == 0 && self.tokens.eat("}") {
+            if open.is_empty() && self.tokens.eat("}") {
                 break;
             }
-            depth = self.instruction(depth)?;
+            self.instruction(&mut open)?;
         }
         self.locals = Scope::default();
         let (name, insts) = (self.name(label), self.module.code.run_from(first));
@@ -34,8 +38,8 @@ impl<'a> Parser<'a> {
         self.locals.define(label, id.into())
     }
 
-    /// Takes an instruction inside `depth` constructs, and gives the depth after it.
-    fn instruction(&mut self, depth: u32) -> Parsed<u32> {
+    /// Takes an instruction, which may add to the `open` constructs or close one.
+    fn instruction(&mut self, open: &mut Vec<usize>) -> Parsed<()> {
         let (start, closes) = (self.tokens.here(), self.tokens.eat("}"));
         let mut result = None;
         if self.tokens.peek().starts_with('%') {
@@ -50,19 +54,23 @@ impl<'a> Parser<'a> {
             (false, Some((label, _))) => self.definition(label, ty)?,
         };
         let span = self.tokens.since(start);
-        let depth = match op {
-            Op::Case { .. } if depth == 0 => {
+        let loops = open.last().unwrap_or(&0) + usize::from(matches!(op, Op::Loop { .. }));
+        match op {
+            Op::Case { .. } if open.is_empty() => {
                 return Err(invalid("this is outside a `switch`", span));
             }
-            Op::End | Op::Merge { .. } => depth - 1,
-            _ => depth + u32::from(words::opens_construct(op)),
-        };
+            _ if loops > LOOP_DEPTH => {
+                return Err(invalid(format!("loops nest more than {LOOP_DEPTH} deep"), span));
+            }
+            Op::End | Op::Merge { .. } => drop(open.pop()),
+            _ => open.extend(words::opens_construct(op).then_some(loops)),
+        }
         let code = &mut self.module.code;
         let id = if op.is_marker() { code.push_marker(op, span) } else { code.push(op, ty, span) };
         if let Some((label, _)) = result {
             self.locals.define(label, id.into())?;
         }
-        Ok(depth)
+        Ok(())
     }
 
     /// Takes what follows a `}`.

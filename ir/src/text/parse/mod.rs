@@ -9,7 +9,7 @@ mod tokens;
 use hashbrown::HashMap;
 
 use self::tokens::{LINE_END, Token, Tokens};
-use super::Code;
+use super::{Code, words};
 use crate::{
     Access, AddressSpace, Binding, Builtin, DepthMode, Diagnostic, EntryPoint, FunctionId, Global,
     Interpolation, Io, Layout, Member, Module, Name, Op, Override, OverrideExpr, ResultStruct,
@@ -293,7 +293,9 @@ impl<'a> Parser<'a> {
     /// The name in a label: what lies between its sigil and its suffix.
     fn name(&mut self, label: Token<'_>) -> Name {
         let name = label.text.trim_start_matches(['%', '@', '$', '#']);
-        self.module.names.add(name.split_once('.').map_or(name, |(name, _)| name))
+        self.module
+            .names
+            .add(&words::identifier(name.split_once('.').map_or(name, |(name, _)| name)))
     }
 }
 

@@ -61,7 +61,8 @@ impl<'a> Tokens<'a> {
             Token { text: if at_line_start { "" } else { LINE_END }, span: Span::new(last, start) }
         } else {
             let text = &rest[..token_len(rest)];
-            Token { text, span: Span::new(start, start + text.len() as u32) }
+            let span = Span::new(start, start + text.len() as u32);
+            Token { text: if text.starts_with(is_line_end) { LINE_END } else { text }, span }
         };
         taken
     }
@@ -140,13 +141,17 @@ impl<'a> Tokens<'a> {
 
 fn skip_blanks(mut rest: &str, line_ends_too: bool) -> &str {
     loop {
-        rest = rest
-            .trim_start_matches(|c| matches!(c, ' ' | '\t' | '\r') || line_ends_too && c == '\n');
+        rest =
+            rest.trim_start_matches(|c| matches!(c, ' ' | '\t') || line_ends_too && is_line_end(c));
         if !rest.starts_with("//") {
             return rest;
         }
-        rest = rest.trim_start_matches(|c| c != '\n');
+        rest = rest.trim_start_matches(|c| !is_line_end(c));
     }
+}
+
+fn is_line_end(c: char) -> bool {
+    matches!(c, '\n' | '\r')
 }
 
 fn token_len(rest: &str) -> usize {
@@ -155,5 +160,5 @@ fn token_len(rest: &str) -> usize {
     }
     let sigil = usize::from(rest.starts_with(['%', '@', '$', '#']));
     let in_word = |c| is_name_char(c) || matches!(c, '.' | '-' | '+');
-    (rest.len() - rest[sigil..].trim_start_matches(in_word).len()).max(1)
+    (rest.len() - rest[sigil..].trim_start_matches(in_word).len()).max(rest.ceil_char_boundary(1))
 }
