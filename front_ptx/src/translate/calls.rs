@@ -1,12 +1,13 @@
 //! The functions that a kernel can reach.
 
 use hashbrown::HashSet;
+use xlate_ir::{Diagnostic, Span};
 
 use crate::ast::{
     ExpressionId, ExpressionKind, Instruction, Opcode, StatementId, StatementKind, VariableId,
 };
 use crate::program::{FunctionKey, Special, Symbol};
-use crate::{Program, Result, Target};
+use crate::{Code, Program, Result, Target};
 
 /// The operands of a `call`.
 pub(super) struct Call<'a> {
@@ -86,10 +87,15 @@ pub(super) struct CallGraph {
 }
 
 impl CallGraph {
-    pub fn new(program: &Program, target: &Target, kernel: FunctionKey) -> Result<Self> {
+    pub fn new(
+        program: &Program,
+        target: &Target,
+        kernel: FunctionKey,
+        budget: &mut Budget,
+    ) -> Result<Self> {
         let (mut order, mut finished) = (Vec::new(), HashSet::new());
         let mut entered: HashSet<_> = [kernel].into();
-        let mut stack = vec![(kernel, edges(program, kernel))];
+        let mut stack = vec![(kernel, edges(program, kernel, budget)?)];
         while let Some((function, remaining)) = stack.last_mut() {
             let Some((statement, callee)) = remaining.pop() else {
                 order.push(*function);
@@ -109,7 +115,7 @@ impl CallGraph {
                     format!("this reaches `{name}` again, and there is no stack for recursion")
                 }
                 _ => {
-                    stack.push((callee, edges(program, callee)));
+                    stack.push((callee, edges(program, callee, budget)?));
                     continue;
                 }
             };
@@ -144,16 +150,44 @@ impl CallGraph {
     }
 }
 
-/// The calls of `function` with each of their callees, last first.
-fn edges(program: &Program, function: FunctionKey) -> Vec<(StatementId, FunctionKey)> {
-    let calls = program
-        .instructions(function)
-        .filter_map(|(statement, instruction)| Some((statement, program.call(instruction)?)));
-    let mut edges: Vec<_> = calls
-        .flat_map(|(statement, call)| {
-            program.callees(&call).into_iter().map(move |callee| (statement, callee))
-        })
-        .collect();
+/// The calls of `function` with each of their callees, last first. Its copy is charged to `budget`.
+fn edges(
+    program: &Program,
+    function: FunctionKey,
+    budget: &mut Budget,
+) -> Result<Vec<(StatementId, FunctionKey)>> {
+    let mut edges = Vec::new();
+    for (statement, instruction) in program.instructions(function) {
+        let callees = program.call(instruction).map_or(Vec::new(), |call| program.callees(&call));
+        budget.spend(1 + Budget::CALL * callees.len(), program.ast.statements[statement].span)?;
+        edges.extend(callees.into_iter().map(|callee| (statement, callee)));
+    }
     edges.reverse();
-    edges
+    Ok(edges)
+}
+
+/// How many more instructions may be translated. Kernels that share functions, and calls through pointers,
+/// could otherwise make the output as large as the square of the input.
+pub(super) struct Budget(usize);
+
+impl Budget {
+    const GROWTH: usize = 64;
+    const LEAST: usize = 1 << 20;
+    /// What each function that a call may go to counts as.
+    const CALL: usize = 4;
+
+    pub fn new(program: &Program) -> Self {
+        Self(Self::LEAST.max(Self::GROWTH * program.ast.statements.len()))
+    }
+
+    fn spend(&mut self, instructions: usize, place: Span) -> Result<()> {
+        self.0 = self.0.checked_sub(instructions).ok_or_else(|| {
+            let message =
+                format!("the code would be over {} times the source's size", Self::GROWTH);
+            Diagnostic::error(Code::Limit, message).at(place).help(
+                "take fewer kernels with `--entry`, or give calls through pointers `.calltargets`",
+            )
+        })?;
+        Ok(())
+    }
 }

@@ -46,10 +46,10 @@ impl<'a> Kernel<'a> {
         options: &'a Options,
         target: &'a Target,
         b: &'a Builder,
-        key: FunctionKey,
+        calls: CallGraph,
     ) -> Result<Self> {
+        let key = calls.kernel();
         b.span.set(program.functions[key].syntax.name);
-        let calls = CallGraph::new(program, target, key)?;
         let block = block_size(program, options, target, key)?;
         let opened = Windows::opened_by(program, &calls);
         let roles = Roles::new(program, &calls, block, opened, options.emulate_warps);

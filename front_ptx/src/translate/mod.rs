@@ -22,6 +22,7 @@ mod windows;
 
 use xlate_ir::{Diagnostic, Semantics, Span};
 
+use self::calls::{Budget, CallGraph};
 use self::kernel::Kernel;
 use crate::build::Builder;
 use crate::program::FunctionKey;
@@ -48,8 +49,11 @@ impl Program {
         let is_chosen = |&kernel: &FunctionKey| {
             names.is_empty() || names.iter().any(|name| name == self.name(kernel))
         };
-        let translate = |kernel| Kernel::new(self, options, target, &builder, kernel)?.translate();
-        let kernels = self.kernels().filter(is_chosen).map(translate).collect::<Result<_>>()?;
+        let mut budget = Budget::new(self);
+        let graph = |kernel| CallGraph::new(self, target, kernel, &mut budget);
+        let graphs = self.kernels().filter(is_chosen).map(graph).collect::<Result<Vec<_>>>()?;
+        let translate = |calls| Kernel::new(self, options, target, &builder, calls)?.translate();
+        let kernels = graphs.into_iter().map(translate).collect::<Result<_>>()?;
         Ok(Translation { module: builder.finish(), kernels })
     }
 
@@ -57,7 +61,10 @@ impl Program {
     pub fn faults(&self, target: &Target) -> impl Iterator<Item = Diagnostic> {
         self.kernels().filter_map(move |kernel| {
             let (options, builder) = (Options::default(), Builder::default());
-            Kernel::new(self, &options, target, &builder, kernel).and_then(Kernel::translate).err()
+            let calls = CallGraph::new(self, target, kernel, &mut Budget::new(self));
+            calls
+                .and_then(|it| Kernel::new(self, &options, target, &builder, it)?.translate())
+                .err()
         })
     }
 }

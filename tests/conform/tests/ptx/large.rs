@@ -96,6 +96,22 @@ fn a_long_chain_of_calls_translates() {
 }
 
 #[test]
+fn code_that_would_grow_as_the_square_of_the_input_is_an_error() {
+    let each = |text: &str| -> String {
+        let copy =
+            |at: usize| text.replace('#', &at.to_string()).replace('^', &(at + 1).to_string());
+        (0..600).map(copy).collect()
+    };
+    let shared = each(".func f^() { call f#; }") + &each(".entry k#() { call f600; }");
+    let table = each(".func f#() {}") + &format!(".global .u64 all[] = {{ {} f0 }};", each("f#,"));
+    let indirect = "shape: .callprototype _ ();".to_owned() + &each("call %w0, (), shape;");
+    for ptx in [kernel(&format!(".func f0() {{}} {shared}"), ""), kernel(&table, &indirect)] {
+        let error = sizes(ptx).unwrap_err().to_string();
+        assert!(error.contains("[ptx-limit]") && error.contains("64 times"), "{error:.300}");
+    }
+}
+
+#[test]
 fn a_chain_of_operators_has_no_limit() {
     let ptx = kernel("", &format!("st.global.u32 [%mine], 0{};", " + 3".repeat(100_000)));
     assert_words(&ptx, 1, &[300_000]);
