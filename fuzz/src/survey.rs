@@ -22,6 +22,8 @@ impl Survey {
 
     /// Runs the `check` of `input`, and records any panic.
     pub fn run(&self, input: &[u8], extension: &str, check: impl FnOnce() + UnwindSafe) {
+        // A stack overflow ends the process before libFuzzer can save its input.
+        fs::write(self.0.join(format!("latest.{extension}")), input).expect("it can be written");
         if panic::catch_unwind(check).is_ok() {
             return;
         }
