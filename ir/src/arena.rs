@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::marker::PhantomData;
+use std::num::NonZeroU32;
 use std::ops::{Index, IndexMut};
 
 /// A position in an [`Arena`]. Declare one with [`handle!`](crate::handle).
@@ -10,6 +11,18 @@ pub trait Handle: Copy {
     fn from_index(index: usize) -> Self;
     /// The position of the element.
     fn index(self) -> usize;
+}
+
+/// The bit that is set in every handle, so that none is zero and making one needs no check.
+#[doc(hidden)]
+pub const MARK: NonZeroU32 = NonZeroU32::new(1 << 31).expect("it is not zero");
+
+/// `index` with the [`MARK`].
+#[doc(hidden)]
+#[inline(always)]
+pub const fn marked(index: usize) -> NonZeroU32 {
+    debug_assert!(index < MARK.get() as usize, "input limits keep every arena this small");
+    NonZeroU32::new(index as u32 | MARK.get()).expect("the mark is not zero")
 }
 
 /// Declares a [`Handle`] type whose `Option` is four bytes too.
@@ -22,18 +35,15 @@ macro_rules! handle {
 
         impl $name {
             /// The handle of the element at `index`.
-            #[inline]
+            #[inline(always)]
             pub const fn new(index: usize) -> Self {
-                match ::std::num::NonZeroU32::new((index as u32).wrapping_add(1)) {
-                    Some(number) => Self(number),
-                    None => panic!("input limits keep every arena below 2^32 elements"),
-                }
+                Self($crate::marked(index))
             }
 
             /// The position of the element.
             #[inline(always)]
             pub const fn index(self) -> usize {
-                (self.0.get() - 1) as usize
+                (self.0.get() & !$crate::MARK.get()) as usize
             }
         }
 

@@ -121,6 +121,8 @@ impl Slice {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Page {
     pub number: u32,
+    /// A bit for each global that has a use.
+    pub used: u32,
     pub uses: [Uses; Self::LEN],
 }
 
@@ -169,8 +171,12 @@ impl ModuleInfo {
     pub fn globals(&self, function: FunctionId) -> impl Iterator<Item = (GlobalId, Uses)> {
         self.pages(function).iter().flat_map(|page| {
             let first = page.number as usize * Page::LEN;
-            let used = page.uses.iter().enumerate().filter(|(_, uses)| !uses.is_empty());
-            used.map(move |(offset, &uses)| (GlobalId::new(first + offset), uses))
+            let mut rest = page.used;
+            std::iter::from_fn(move || {
+                let offset = (rest != 0).then(|| rest.trailing_zeros() as usize)?;
+                rest &= rest - 1;
+                Some((GlobalId::new(first + offset), page.uses[offset]))
+            })
         })
     }
 

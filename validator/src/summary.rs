@@ -9,7 +9,7 @@ use hashbrown::HashSet;
 use smallvec::SmallVec;
 use xlate_ir::{
     AddressSpace, Arena, Builtin, Function, FunctionId, Global, GlobalId, Holds, Inst, InstId,
-    Intrinsic, Io, Module, Op, OverloadId, Run, Stages, TextureKind, Touch, Type, TypeId,
+    Intrinsic, Io, Module, Op, OverloadId, Run, Scalar, Stages, TextureKind, Touch, Type, TypeId,
     Uniformity, Usage, Value, ValueKind,
 };
 
@@ -39,7 +39,7 @@ pub fn summarize(module: &Module) -> ModuleInfo {
 /// Scans the functions in `order`, and gives up if one comes before a callee.
 fn scan(module: &Module, order: Vec<FunctionId>) -> Option<ModuleInfo> {
     let count = order.len();
-    let blank = |number| (Page { number, uses: [Uses::empty(); Page::LEN] }, false);
+    let blank = |number| Page { number, used: 0, uses: [Uses::empty(); Page::LEN] };
     let mut scanner = Scanner {
         module,
         info: ModuleInfo {
@@ -68,8 +68,9 @@ struct Scanner<'a> {
     info: ModuleInfo,
     /// For each function that has been scanned, the latest caller to list it; at first, itself.
     last_caller: Arena<FunctionId, Option<FunctionId>>,
-    /// The uses of every global by this function, and whether each page is listed in `touched`.
-    pages: Vec<(Page, bool)>,
+    /// The uses of every global by this function.
+    pages: SmallVec<[Page; 2]>,
+    /// The numbers of the pages that have a use.
     touched: SmallVec<[u32; 4]>,
     /// This function's pairs that involve a parameter, which would otherwise double at each level.
     samplings: HashSet<Sampling>,
@@ -107,7 +108,7 @@ impl Scanner<'_> {
         let mut conditions = 0_u32;
         let mut has_f16 = false;
         for (id, &Inst { op, ty }) in insts.into_iter().zip(&code[insts]) {
-            has_f16 |= ty.pointee().is_numeric() && ty.pointee().with_size(1) == TypeId::F16;
+            has_f16 |= ty.pointee().is_made_of(Scalar::F16);
             let site = Site { call: id, is_conditional: conditions != 0 };
             match op {
                 Op::Load { pointer } => self.charge(pointer, Uses::READ),
@@ -174,7 +175,7 @@ impl Scanner<'_> {
     }
 
     /// Records a use of the root of `value`.
-    #[inline]
+    #[inline(always)]
     fn charge(&mut self, value: Value, uses: Uses) {
         match self.info.root(value).kind() {
             ValueKind::Global(global) => self.use_global(global, uses),
@@ -189,16 +190,18 @@ impl Scanner<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn use_global(&mut self, id: GlobalId, uses: Uses) {
         let uses = uses | Uses::MENTION;
-        if !self.pages[id.index() / Page::LEN].0.uses[id.index() % Page::LEN].contains(uses) {
+        if !self.pages[id.index() / Page::LEN].uses[id.index() % Page::LEN].contains(uses) {
             self.add_use(id, uses);
         }
     }
 
+    #[inline(never)]
     fn add_use(&mut self, id: GlobalId, uses: Uses) {
-        self.page(id.index() / Page::LEN).uses[id.index() % Page::LEN] |= uses;
+        let offset = id.index() % Page::LEN;
+        self.page(id.index() / Page::LEN, 1 << offset).uses[offset] |= uses;
         let global = &self.module.globals[id];
         self.current.stages &= stages_of(self.module, global);
         if self.module.types.holds(global.ty).contains(Holds::F16) {
@@ -212,12 +215,14 @@ impl Scanner<'_> {
         }
     }
 
+    /// The page `number`, with the globals in `used` marked as used.
     #[inline]
-    fn page(&mut self, number: usize) -> &mut Page {
-        let (page, is_listed) = &mut self.pages[number];
-        if !mem::replace(is_listed, true) {
+    fn page(&mut self, number: usize, used: u32) -> &mut Page {
+        let page = &mut self.pages[number];
+        if page.used == 0 {
             self.touched.push(page.number);
         }
+        page.used |= used;
         page
     }
 
@@ -226,13 +231,13 @@ impl Scanner<'_> {
         let start = self.info.pages.len();
         self.touched.sort_unstable();
         for number in self.touched.drain(..) {
-            let (page, is_listed) = &mut self.pages[number as usize];
-            self.info.pages.push(Page { number, uses: mem::take(&mut page.uses) });
-            *is_listed = false;
+            let Page { used, uses, .. } = &mut self.pages[number as usize];
+            self.info.pages.push(Page { number, used: mem::take(used), uses: mem::take(uses) });
         }
         Slice::since(start, &self.info.pages)
     }
 
+    #[inline(never)]
     fn call(&mut self, site: Site, callee: FunctionId, args: &[Value]) -> Option<()> {
         if self.last_caller[callee].replace(self.id)? != self.id {
             self.inherit(callee);
@@ -266,8 +271,8 @@ impl Scanner<'_> {
         }
         let mut all = Uses::empty();
         for at in theirs.globals.range() {
-            let Page { number, uses } = self.info.pages[at];
-            for (ours, theirs) in self.page(number as usize).uses.iter_mut().zip(uses) {
+            let Page { number, used, uses } = self.info.pages[at];
+            for (ours, theirs) in self.page(number as usize, used).uses.iter_mut().zip(uses) {
                 *ours |= theirs;
                 all |= theirs;
             }
@@ -297,6 +302,7 @@ impl Scanner<'_> {
         }
     }
 
+    #[inline(never)]
     fn intrinsic(&mut self, site: Site, overload: OverloadId, args: &[Value]) {
         let intrinsic = overload.intrinsic();
         self.current.stages &= intrinsic.stages();

@@ -23,12 +23,12 @@ impl Key {
         if length < HEAD {
             return Self::short(&head, length);
         }
-        let (mut hash, mut end) = (Self::whole(&head).hash(), length);
+        let (mut hash, mut end) = (Self::whole(&head).hash() ^ length as u64, length);
         // From the end back, so that every part is whole.
         while end > HEAD {
             end -= HEAD;
             let Self(low, high) = Self::whole(&head_of(text.split_at(end).1));
-            hash = Self(low ^ hash, high).hash();
+            hash = Self(low ^ hash.rotate_left(32), high).hash();
         }
         Self(hash, NOT_TEXT)
     }
@@ -76,18 +76,17 @@ impl Key {
         (self.0 | self.1) & u64::from_le_bytes([0x80; 8]) == 0
     }
 
-    /// Mixes both words with one wide multiplication. The constants are digits of pi.
+    /// Each bit of the key reaches the top bits of this. The factor is 2^64 over the golden ratio.
     #[inline(always)]
     const fn hash(self) -> u64 {
-        let product =
-            (self.0 ^ 0x243f_6a88_85a3_08d3) as u128 * (self.1 ^ 0x1319_8a2e_0370_7345) as u128;
-        product as u64 ^ (product >> 64) as u64
+        const FACTOR: u64 = 0x9e37_79b9_7f4a_7c15;
+        (self.0 ^ self.1.wrapping_mul(FACTOR).rotate_left(32)).wrapping_mul(FACTOR)
     }
 
     /// Where to start looking for a key without a tag in a table of `slots`, a power of two.
     #[inline(always)]
     pub const fn slot(self, slots: usize) -> usize {
-        (self.hash() >> 32) as usize & slots.wrapping_sub(1)
+        self.hash().wrapping_shr(slots.trailing_zeros().wrapping_neg()) as usize
     }
 }
 

@@ -103,11 +103,15 @@ impl<'a> Symbols<'a> {
         (Kind::from_byte(self.keys[index as usize].tag()), index)
     }
 
-    /// The token and the index of the symbol with this short `key`, if the first probe finds it.
+    /// Gives the token and the index of the symbol with a short key, if the first probe finds it.
     #[inline(always)]
-    pub(super) fn glance(&self, key: Key) -> Option<(Kind, u32)> {
-        let index = *self.slots.get(key.slot(self.slots.len()))?;
-        self.keys.get(index as usize)?.is(key).then(|| self.token(index))
+    pub(super) fn glance(&self) -> impl Fn(Key) -> Option<(Kind, u32)> {
+        let (slots, keys) = (self.slots.as_slice(), self.keys.as_slice());
+        move |key| {
+            let index = *slots.get(key.slot(slots.len()))?;
+            let found = keys.get(index as usize)?;
+            found.is(key).then(|| (Kind::from_byte(found.tag()), index))
+        }
     }
 
     /// The token and the index of the symbol spelt by the first `length` bytes of `text`.

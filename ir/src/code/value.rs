@@ -4,7 +4,7 @@ use std::fmt;
 use std::num::NonZeroU32;
 
 use super::InstId;
-use crate::{ConstId, ExprId, GlobalId};
+use crate::{ConstId, ExprId, GlobalId, MARK, marked};
 
 /// An operand. Constants and globals need no instruction, which halves the length of a function.
 ///
@@ -25,9 +25,9 @@ pub enum ValueKind {
     Override(ExprId),
 }
 
-// The top two bits are the kind, and the rest are the handle's index plus one. So an instruction, the
-// commonest operand, is its handle unchanged.
-const TAG_SHIFT: u32 = 30;
+// The kind is in the two bits below a handle's mark. So an instruction, the commonest operand, is its
+// handle unchanged.
+const TAG_SHIFT: u32 = 29;
 const INST: u32 = 0;
 const CONSTANT: u32 = 1;
 const GLOBAL: u32 = 2;
@@ -36,15 +36,13 @@ const OVERRIDE: u32 = 3;
 impl Value {
     #[inline(always)]
     pub(super) const fn pack(kind: u32, index: usize) -> Self {
-        debug_assert!(index + 1 < 1 << TAG_SHIFT, "input limits keep indices this small");
-        Self(
-            NonZeroU32::new((index as u32 + 1) | kind << TAG_SHIFT).expect("the index is in range"),
-        )
+        debug_assert!(index < 1 << TAG_SHIFT, "input limits keep indices this small");
+        Self(marked(index | (kind << TAG_SHIFT) as usize))
     }
 
     #[inline(always)]
     pub(super) const fn index(self) -> usize {
-        (self.0.get() & ((1 << TAG_SHIFT) - 1)) as usize - 1
+        (self.0.get() & ((1 << TAG_SHIFT) - 1)) as usize
     }
 
     /// The operand as a number, to pack it with others.
@@ -56,17 +54,12 @@ impl Value {
     /// The operand that [`to_bits`](Self::to_bits) gave `bits` for.
     #[inline(always)]
     pub const fn from_bits(bits: u32) -> Self {
-        Self(NonZeroU32::new(bits).expect("no operand is zero"))
-    }
-
-    #[inline(always)]
-    pub(super) const fn bits(self) -> u32 {
-        self.0.get()
+        Self(marked((bits & !MARK.get()) as usize))
     }
 
     #[inline(always)]
     pub(super) const fn tag(self) -> u32 {
-        self.0.get() >> TAG_SHIFT
+        self.0.get() >> TAG_SHIFT & 3
     }
 
     /// The [`InstId`], if it is one.

@@ -30,7 +30,7 @@ impl<T: Clone> ValueMap<T> {
         let offsets = std::array::from_fn(|tag| {
             let start = len as u32;
             len += counts[tag];
-            start.wrapping_sub(Value::pack(tag as u32, 0).bits())
+            start.wrapping_sub(Value::pack(tag as u32, 0).to_bits())
         });
         Self { items: vec![item; len], offsets }
     }
@@ -39,7 +39,7 @@ impl<T: Clone> ValueMap<T> {
 impl<T> ValueMap<T> {
     #[inline(always)]
     fn position(&self, value: Value) -> usize {
-        value.bits().wrapping_add(self.offsets[value.tag() as usize]) as usize
+        value.to_bits().wrapping_add(self.offsets[value.tag() as usize]) as usize
     }
 }
 

@@ -172,6 +172,12 @@ impl TypeId {
         if self.is_numeric() { SCALARS[(self.bits() & SCALAR_MASK) as usize] } else { None }
     }
 
+    /// Whether it is a scalar, a vector or a matrix of `scalar`.
+    #[inline]
+    pub const fn is_made_of(self, scalar: Scalar) -> bool {
+        self.bits() & !(FIRST_INTERNED as u32 - 1 - SCALAR_MASK) == Self::of(scalar).bits()
+    }
+
     /// Of a numeric type: the size of a vector or of a matrix's column; 1 for a scalar.
     #[inline]
     pub const fn rows(self) -> u32 {

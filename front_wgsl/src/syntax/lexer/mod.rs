@@ -84,11 +84,11 @@ impl Lexer<'_, '_> {
         text: &[u8; WINDOW + HEAD],
         base: usize,
     ) -> Option<(usize, usize)> {
-        let Self { tokens, symbols, .. } = self;
+        let (tokens, glance) = (&mut self.tokens, self.symbols.glance());
         pieces.find(|&(offset, length)| {
             let head = text[offset..].first_chunk().expect("it is longer");
             if length < HEAD
-                && let Some((kind, index)) = symbols.glance(Key::short(head, length))
+                && let Some((kind, index)) = glance(Key::short(head, length))
                 && tokens.len() != tokens.capacity()
             {
                 tokens.push(Token { kind, index, span: span(base + offset, length) });

@@ -3,6 +3,8 @@
 //! A loop over single bytes mispredicts its exit once for every token. A mask with a bit for each
 //! byte gives the same lengths by counting trailing zeros.
 
+use std::num::NonZeroU64;
+
 use wide::u8x16;
 
 use crate::syntax::key::head_of;
@@ -56,13 +58,11 @@ impl Iterator for Pieces {
 
     #[inline(always)]
     fn next(&mut self) -> Option<(usize, usize)> {
-        if self.lasts == 0 || self.firsts == 0 {
-            return None;
-        }
-        let (first, last) = (self.rest(), self.lasts.trailing_zeros() as usize);
+        let first = NonZeroU64::new(self.firsts)?.trailing_zeros() as usize;
+        let last = NonZeroU64::new(self.lasts)?.trailing_zeros() as usize;
         self.firsts &= self.firsts - 1;
         self.lasts &= self.lasts - 1;
-        Some((first, (last - first) % WINDOW + 1))
+        Some((first, last + 1 - first))
     }
 }
 

@@ -12,26 +12,19 @@ use crate::{Code, limits};
 
 /// The locals in scope: an array indexed by name, with an undo log.
 pub(super) struct Scopes {
-    bindings: Arena<Symbol, Binding>,
+    /// What each symbol refers to, once it has been declared as a local or used.
+    bindings: Arena<Symbol, Option<Slot>>,
     /// Each local in scope, with what it hides.
-    log: Vec<(LocalId, Binding)>,
+    log: Vec<(LocalId, Option<Slot>)>,
     /// Where the innermost scope starts in the log.
     innermost: usize,
     brace_depth: usize,
 }
 
-#[derive(Clone, Copy)]
-struct Binding {
-    slot: Slot,
-    is_mentioned: bool,
-}
-
 impl Scopes {
     pub fn new(symbols: usize) -> Self {
         Self {
-            bindings: (0..symbols)
-                .map(|it| Binding { slot: Slot::new(it), is_mentioned: false })
-                .collect(),
+            bindings: Arena::filled(symbols, None),
             log: Vec::with_capacity(64),
             innermost: 0,
             brace_depth: 0,
@@ -42,14 +35,13 @@ impl Scopes {
     #[inline(always)]
     pub fn mention(&mut self, symbol: Symbol) -> Slot {
         let binding = &mut self.bindings[symbol];
-        binding.is_mentioned = true;
-        binding.slot
+        *binding.insert(binding.unwrap_or(symbol.into()))
     }
 
-    /// Whether what `symbol` refers to here has been used.
+    /// At module scope: whether `symbol` has been used.
     #[inline]
     pub fn is_mentioned(&self, symbol: Symbol) -> bool {
-        self.bindings[symbol].is_mentioned
+        self.bindings[symbol].is_some()
     }
 }
 
@@ -96,10 +88,9 @@ impl Parser<'_, '_> {
             kind,
             scope: Span::new(self.previous_end, u32::MAX),
         });
-        let binding = Binding { slot: self.ast.slot(id), is_mentioned: false };
-        let hidden = std::mem::replace(&mut self.scopes.bindings[name.symbol], binding);
+        let hidden = self.scopes.bindings[name.symbol].replace(self.ast.slot(id));
         let first_in_scope = self.scopes.log.get(self.scopes.innermost);
-        if let Owner::Local(hidden) = self.ast.owner(hidden.slot)
+        if let Some(Owner::Local(hidden)) = hidden.map(|slot| self.ast.owner(slot))
             && let Some(&(first, _)) = first_in_scope
             && hidden >= first
         {
