@@ -65,7 +65,8 @@ fn escape(path: &Path) -> Result<String, Error> {
     // To Make the first start a recipe, an order-only list or an assignment, and Ninja splits a path at
     // the others. No escape suits both tools.
     let is_special = |character: char| character.is_control() || ";|=\\*<>^`".contains(character);
-    let text = path.to_str().map(|text| text.replace(MAIN_SEPARATOR, "/"));
+    // Neither knows Windows' `\\?\C:\` for `C:\`.
+    let text = dunce::simplified(path).to_str().map(|text| text.replace(MAIN_SEPARATOR, "/"));
     // Make takes `~` for a home folder, and `&:` for a group of targets.
     let text =
         text.filter(|it| !(it.contains(is_special) || it.starts_with('~') || it.ends_with('&')));

@@ -92,7 +92,7 @@ fn is_windows_device(path: &Path) -> bool {
 
 fn write_stream(path: &Path, bytes: &[u8]) -> io::Result<()> {
     if path != STANDARD {
-        return fs::write(path, bytes);
+        return File::options().write(true).open(path)?.write_all(bytes);
     }
     let mut out = io::stdout().lock();
     match out.write_all(bytes).and_then(|()| out.flush()) {
