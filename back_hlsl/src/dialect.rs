@@ -232,19 +232,17 @@ impl Dialect for Hlsl {
         })
     }
 
+    fn texture_call(p: &mut Printer, call: &TextureCall) {
+        texture::call(p, call);
+    }
+
     #[inline]
-    fn intrinsic(p: &mut Printer, overload: OverloadId, args: Operands, result: TypeId) {
-        if let Some(call) = TextureCall::of(p.module, overload, args) {
-            return texture::call(p, &call);
+    fn intrinsic(p: &mut Printer, intrinsic: Intrinsic, args: &[Value], result: TypeId) {
+        if intrinsic == Intrinsic::BufferLength {
+            return buffer::length(p, args[0]);
         }
-        let args = &p.module.code[args];
-        match overload.intrinsic() {
-            Intrinsic::BufferLength => buffer::length(p, args[0]),
-            other => {
-                let ty = args.first().map_or(result, |&arg| p.module.type_of(arg));
-                p.spell(intrinsic::spelling(other, ty), args, result);
-            }
-        }
+        let ty = args.first().map_or(result, |&arg| p.module.type_of(arg));
+        p.spell(intrinsic::spelling(intrinsic, ty), args, result);
     }
 
     fn statement(p: &mut Printer, id: InstId, overload: OverloadId, args: Operands) {

@@ -1,6 +1,6 @@
 //! Variables at module scope, with their registers.
 
-use xlate_ir::{AddressSpace, Arena, Count, GlobalId, Holds};
+use xlate_ir::{AddressSpace, Count, GlobalId, Holds};
 use xlate_lower::Slot;
 use xlate_lower::text::Role;
 
@@ -9,16 +9,12 @@ use crate::{buffer, types};
 
 /// Declares every variable that a function mentions.
 pub fn declare(p: &mut Printer) {
-    let lowered = p.lowered;
-    let mut slots = Arena::<GlobalId, _>::filled(p.module.globals.len(), None);
-    for resource in lowered.pipelines.iter().flat_map(|pipeline| &pipeline.resources) {
-        slots[resource.global] = Some(resource.slot);
-    }
-    if lowered.globals.is_empty() {
+    let (lowered, slots) = (p.lowered, p.lowered.slots());
+    if lowered.globals().is_empty() {
         return;
     }
     p.declare(|p| {
-        for &id in &lowered.globals {
+        for &id in lowered.globals() {
             variable(p.line(), id, slots[id]);
         }
         p.put("\n");

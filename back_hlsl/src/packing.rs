@@ -45,7 +45,7 @@ impl Packing {
     pub fn new(lowered: &Lowered) -> Self {
         let module = &lowered.module;
         let mut packing = Self(Arena::filled(module.types.table_len(), Use::Elsewhere));
-        for &global in &lowered.globals {
+        for &global in lowered.globals() {
             if module.globals[global].space.is_host_shared() {
                 packing.mark(&module.types, module.globals[global].ty, Use::Outermost);
             }

@@ -1,8 +1,8 @@
 //! MSL as a dialect of the shared printer.
 
 use xlate_ir::{
-    BinaryOp, Builtin, Diagnostic, FunctionId, Inst, InstId, Module, Op, Operands, OverloadId,
-    Scalar, Stage, TypeId, Value,
+    BinaryOp, Builtin, Diagnostic, FunctionId, Inst, InstId, Intrinsic, Module, Op, Operands,
+    OverloadId, Scalar, Stage, TypeId, Value,
 };
 use xlate_lower::text::{Dialect, Form, Ident, Precedence, Reserved, Spelling, VersionNeed};
 use xlate_lower::{Lowered, TextureCall};
@@ -190,12 +190,13 @@ impl Dialect for Msl {
         })
     }
 
+    fn texture_call(p: &mut Printer, call: &TextureCall) {
+        texture::call(p, call);
+    }
+
     #[inline]
-    fn intrinsic(p: &mut Printer, overload: OverloadId, args: Operands, result: TypeId) {
-        match TextureCall::of(p.module, overload, args) {
-            Some(call) => texture::call(p, &call),
-            None => intrinsic::call(p, overload.intrinsic(), &p.module.code[args], result),
-        }
+    fn intrinsic(p: &mut Printer, intrinsic: Intrinsic, args: &[Value], result: TypeId) {
+        intrinsic::call(p, intrinsic, args, result);
     }
 
     fn statement(p: &mut Printer, _: InstId, overload: OverloadId, args: Operands) {

@@ -52,7 +52,7 @@ impl Layouts {
             packed: Arena::filled(module.types.member_count(), false),
             passes_packed: false,
         };
-        for global in lowered.globals.iter().map(|&id| &module.globals[id]) {
+        for global in lowered.globals().iter().map(|&id| &module.globals[id]) {
             if global.space.is_host_shared() {
                 let sharing =
                     if global.access.can_write() { Sharing::Written } else { Sharing::Read };

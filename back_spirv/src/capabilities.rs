@@ -120,11 +120,12 @@ impl Capabilities {
     }
 
     pub(crate) fn facts(self) -> impl Iterator<Item = &'static Facts> {
-        KNOWN
-            .iter()
-            .enumerate()
-            .filter(move |(at, _)| self.0 >> at & 1 != 0)
-            .map(|(_, facts)| facts)
+        let mut rest = self.0;
+        std::iter::from_fn(move || {
+            let facts = KNOWN.get(rest.trailing_zeros() as usize)?;
+            rest &= rest - 1;
+            Some(facts)
+        })
     }
 
     /// These, with all that they imply.

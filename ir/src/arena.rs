@@ -90,6 +90,15 @@ impl<H: Handle, T> Arena<H, T> {
         vec![value; len].into()
     }
 
+    /// A copy with room for `more` elements.
+    #[inline]
+    pub fn clone_with_room(&self, more: usize) -> Self
+    where
+        T: Copy,
+    {
+        clone_with_room(&self.items, more).into()
+    }
+
     /// Appends `item`.
     #[inline]
     pub fn push(&mut self, item: T) -> H {
@@ -151,6 +160,14 @@ impl<H: Handle, T> Arena<H, T> {
     pub fn run_from(&self, start: H) -> Run<H> {
         Run::new(start.index(), self.items.len())
     }
+}
+
+/// A copy of `items` with room for `more`.
+#[inline]
+pub(crate) fn clone_with_room<T: Copy>(items: &[T], more: usize) -> Vec<T> {
+    let mut copy = Vec::with_capacity(items.len() + more);
+    copy.extend_from_slice(items);
+    copy
 }
 
 impl<H, T> Default for Arena<H, T> {

@@ -6,6 +6,7 @@ use foldhash::fast::FixedState;
 use hashbrown::hash_table::Entry;
 use hashbrown::{HashMap, HashTable};
 
+use crate::arena::clone_with_room;
 use crate::{Arena, Scalar, TypeId, handle};
 
 /// A scalar value that needs no table.
@@ -158,6 +159,12 @@ impl Constants {
         let lookup = HashTable::with_capacity(count);
         let (nodes, parts) = (Arena::with_capacity(count), Vec::with_capacity(count));
         Self { nodes, parts, lookup, conversions: HashMap::default() }
+    }
+
+    /// A copy with room for a few more constants.
+    pub(crate) fn clone_with_room(&self) -> Self {
+        let (nodes, parts) = (self.nodes.clone_with_room(24), clone_with_room(&self.parts, 16));
+        Self { nodes, parts, lookup: self.lookup.clone(), conversions: HashMap::default() }
     }
 
     /// The handle of a scalar.

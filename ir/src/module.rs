@@ -51,6 +51,19 @@ keywords! {
 }
 
 impl Module {
+    /// A module with the same names, types, constants and globals, and with room for the few that lowering adds.
+    pub fn declarations(&self) -> Self {
+        Self {
+            names: self.names.clone_with_room(),
+            types: self.types.clone_with_room(),
+            constants: self.constants.clone_with_room(),
+            constant_names: self.constant_names.clone(),
+            globals: self.globals.clone_with_room(2),
+            semantics: self.semantics,
+            ..Self::default()
+        }
+    }
+
     /// What the size of every buffer type must be a multiple of: the size of the smallest scalar.
     pub fn buffer_granule(&self) -> u32 {
         if self.enables_f16 { 2 } else { 4 }

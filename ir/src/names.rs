@@ -22,6 +22,13 @@ impl Names {
         Self { text: String::with_capacity(count * 12 + 32), ranges: Arena::with_capacity(count) }
     }
 
+    /// A copy with room for a few more names.
+    pub(crate) fn clone_with_room(&self) -> Self {
+        let mut text = String::with_capacity(self.text.len() + self.text.len() / 8 + 192);
+        text.push_str(&self.text);
+        Self { text, ranges: self.ranges.clone_with_room(self.ranges.len() / 8 + 16) }
+    }
+
     /// Adds `spelling`.
     #[inline]
     pub fn add(&mut self, spelling: &str) -> Name {

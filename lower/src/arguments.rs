@@ -8,6 +8,7 @@ use xlate_ir::{AddressSpace, FunctionId, Global, Holds, Module, TypeId};
 use crate::{Lowered, Pipeline, Resource, Role, Slot};
 
 /// Moves all that the `pipeline` of `kernel` binds to [`Slot::KernelArgument`]s, in ascending order.
+#[inline(never)]
 pub(crate) fn number(lowered: &Lowered, kernel: FunctionId, pipeline: &mut Pipeline) {
     let (module, resources) = (&lowered.module, &mut pipeline.resources);
     resources.sort_by_key(|resource| {

@@ -1,7 +1,6 @@
 //! What enters and leaves an entry point, as flat lists, and whether two stages fit together.
 
-use smallvec::SmallVec;
-use xlate_ir::{Diagnostic, EntryPoint, Io, Module, Name, Op, Span, Stage, TypeId};
+use xlate_ir::{Diagnostic, EntryPoint, Io, Member, Module, Name, Op, Span, Stage, TypeId};
 
 use crate::{Code, Varying};
 
@@ -13,46 +12,54 @@ pub(crate) struct Port {
     pub ty: TypeId,
     pub io: Io,
     pub span: Span,
+    /// Its place in the list that it was made for.
+    pub position: u32,
 }
 
-pub(crate) type Ports = SmallVec<[Port; 8]>;
+/// Room for the ports of most stages.
+const USUAL_PORTS: usize = 8;
 
 impl Port {
-    /// Its place where stages link by position: locations in order, then built-in values.
-    pub fn signature_order(&self) -> impl Ord + use<> {
-        (self.io.builtin, self.io.location, self.io.blend_source)
+    /// One that the source does not declare.
+    pub fn added(io: Io, ty: TypeId) -> Self {
+        Self { name: None, ty, io, span: Span::NONE, position: 0 }
     }
 
-    fn flatten_into(self, module: &Module, ports: &mut Ports) {
-        match module.types.members(self.ty) {
-            [] if self.ty == TypeId::VOID => {}
-            [] => ports.push(self),
-            members => ports.extend(members.iter().map(|member| Self {
-                name: Some(member.name),
-                ty: member.ty,
-                io: member.io,
-                span: member.span,
-            })),
+    #[inline(never)]
+    fn flatten_into(self, module: &Module, ports: &mut Vec<Port>) {
+        let members = module.types.members(self.ty);
+        if members.is_empty() && self.ty != TypeId::VOID {
+            ports.push(Self { position: ports.len() as u32, ..self });
+        }
+        for &Member { name, ty, io, span, .. } in members {
+            ports.push(Self { name: Some(name), ty, io, span, position: ports.len() as u32 });
         }
     }
 }
 
+/// Sorts `ports` for stages that link by position: locations in order, then built-in values.
+#[inline(never)]
+pub(crate) fn sort_as_signature(ports: &mut [Port]) {
+    ports.sort_by_key(|port| (port.io.builtin, port.io.location, port.io.blend_source));
+}
+
 /// The parameters of `entry`, with each structure replaced by its members.
-pub(crate) fn inputs(module: &Module, entry: &EntryPoint) -> Ports {
-    let mut ports = Ports::new();
+pub(crate) fn inputs(module: &Module, entry: &EntryPoint) -> Vec<Port> {
+    let mut ports = Vec::with_capacity(USUAL_PORTS);
     for (param, &io) in module.functions[entry.function].params().into_iter().zip(&entry.params) {
         let inst = module.code[param];
         let name = if let Op::Param { name } = inst.op { Some(name) } else { None };
-        Port { name, ty: inst.ty, io, span: module.code.span(param) }
+        Port { name, ty: inst.ty, io, span: module.code.span(param), position: 0 }
             .flatten_into(module, &mut ports);
     }
     ports
 }
 
 /// The result of `entry`, or its members.
-pub(crate) fn outputs(module: &Module, entry: &EntryPoint) -> Ports {
-    let (mut ports, ty) = (Ports::new(), module.functions[entry.function].result);
-    Port { name: None, ty, io: entry.result, span: entry.result_span }
+pub(crate) fn outputs(module: &Module, entry: &EntryPoint) -> Vec<Port> {
+    let (mut ports, ty) =
+        (Vec::with_capacity(USUAL_PORTS), module.functions[entry.function].result);
+    Port { name: None, ty, io: entry.result, span: entry.result_span, position: 0 }
         .flatten_into(module, &mut ports);
     ports
 }
@@ -100,10 +107,10 @@ pub(crate) fn find_entry<'a>(
 }
 
 fn varyings(module: &Module, vertex: &EntryPoint) -> Vec<Varying> {
-    let ports = outputs(module, vertex).into_iter().filter(|port| port.io.location.is_some());
-    let mut written: Vec<_> = ports.map(|Port { io, ty, .. }| Varying { io, ty }).collect();
-    written.sort_unstable_by_key(|varying| varying.io.location);
-    written
+    let mut ports = outputs(module, vertex);
+    sort_as_signature(&mut ports);
+    let located = &ports[..ports.partition_point(|port| port.io.location.is_some())];
+    located.iter().map(|&Port { io, ty, .. }| Varying { io, ty }).collect()
 }
 
 fn writer<'a>(port: &Port, written: &'a [Varying]) -> Option<&'a Varying> {

@@ -1,5 +1,7 @@
 //! The program that writers and reflection read.
 
+use std::ops::RangeFrom;
+
 use xlate_ir::{
     Arena, FunctionId, GlobalId, InstId, Intrinsic, Module, Op, OverrideId, Run, TypeId, keywords,
 };
@@ -32,8 +34,6 @@ pub struct Lowered {
     pub module: Module,
     /// Every function, each after its callees.
     pub order: Vec<FunctionId>,
-    /// The globals that any function mentions, in ascending order.
-    pub globals: Vec<GlobalId>,
     /// What the host needs to know of each of `module.entry_points`.
     pub pipelines: Vec<Pipeline>,
     /// What the host needs to know of each of `module.overrides`.
@@ -41,21 +41,38 @@ pub struct Lowered {
     /// Lowering leaves this empty. If it is set, a writer maps its output to these lines.
     pub lines: Option<Box<crate::Lines>>,
     pub(crate) uses: UseCounts,
+    /// The parts of the pool that list the globals of all functions, and those of each.
+    pub(crate) globals: RangeFrom<usize>,
     pub(crate) function_globals: Arena<FunctionId, Run<GlobalId>>,
     pub(crate) global_pool: Vec<GlobalId>,
 }
 
 impl Lowered {
-    /// How the instruction `id` is used.
+    /// How each of `insts` is used.
     #[inline]
-    pub fn uses(&self, id: InstId) -> Uses {
-        self.uses.of(id)
+    pub fn uses(&self, insts: Run<InstId>) -> &[Uses] {
+        self.uses.of(insts)
+    }
+
+    /// The globals that any function mentions, in ascending order.
+    #[inline]
+    pub fn globals(&self) -> &[GlobalId] {
+        &self.global_pool[self.globals.clone()]
     }
 
     /// The globals that `function` or its callees mention, in ascending order.
     #[inline]
     pub fn globals_of(&self, function: FunctionId) -> &[GlobalId] {
         &self.global_pool[self.function_globals[function].range()]
+    }
+
+    /// The slot of each global that the host binds. Only on Metal and OpenCL can pipelines disagree.
+    pub fn slots(&self) -> Arena<GlobalId, Option<Slot>> {
+        let mut slots = Arena::filled(self.module.globals.len(), None);
+        for pipeline in &self.pipelines {
+            pipeline.resources.iter().for_each(|it| slots[it.global] = Some(it.slot));
+        }
+        slots
     }
 
     /// Whether it has a fence, so that other workgroups must see what it stores to device memory.

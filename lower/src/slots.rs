@@ -66,7 +66,7 @@ impl<'a> Slots<'a> {
         let mut slots = Self { module, info, scheme, planes: planes(module)?, shared: None };
         if scheme == SlotScheme::Metal {
             let entries = module.entry_points.iter();
-            let shared = Arguments::new(entries.clone().flat_map(|entry| slots.claims(entry)));
+            let shared = Arguments::new(&slots, &module.entry_points);
             let fits = |entry: &EntryPoint| {
                 slots
                     .claims(entry)
@@ -87,18 +87,21 @@ impl<'a> Slots<'a> {
         mut visit: impl FnMut(Claim, Slot),
     ) -> Result<(), Diagnostic> {
         let is_own = self.scheme == SlotScheme::Metal && self.shared.is_none();
-        let claims = self.claims(entry);
-        let own = is_own.then(|| Arguments::new(claims.iter().copied()));
-        for claim in claims {
+        let own = is_own.then(|| Arguments::new(self, std::slice::from_ref(entry)));
+        let mut unplaced = None;
+        self.for_each_claim(entry, &mut |claim| {
             let slot = match own.as_ref().or(self.shared.as_ref()) {
                 Some(arguments) => arguments.slot(claim, entry.stage),
                 None if self.scheme == SlotScheme::Direct3d => register(claim),
                 // A kernel's arguments are numbered afterwards, when all of them are known.
                 None => Some(descriptor(claim)),
             };
-            visit(claim, slot.ok_or_else(|| self.no_slot(claim, entry))?);
-        }
-        Ok(())
+            match slot {
+                Some(slot) => visit(claim, slot),
+                None => _ = unplaced.get_or_insert(claim),
+            }
+        });
+        unplaced.map_or(Ok(()), |claim| Err(self.no_slot(claim, entry)))
     }
 
     /// The slot of the block of hidden inputs.
@@ -122,12 +125,18 @@ impl<'a> Slots<'a> {
     /// What `entry` accesses statically.
     pub fn claims(&self, entry: &EntryPoint) -> Vec<Claim> {
         let mut claims = Vec::with_capacity(USUAL_RESOURCES);
+        self.for_each_claim(entry, &mut |claim| claims.push(claim));
+        claims
+    }
+
+    #[inline(never)]
+    fn for_each_claim(&self, entry: &EntryPoint, visit: &mut dyn FnMut(Claim)) {
         self.info.globals(entry.function).for_each(|(variable, _)| {
             let global = &self.module.globals[variable];
             let count = self.module.types.binding_count(global.ty);
             let mut claim = |role, (class, table), binding| {
                 let table = if count.is_some() { ArgumentTable::Buffer } else { table };
-                claims.push(Claim { variable, role, class, table, binding, count })
+                visit(Claim { variable, role, class, table, binding, count })
             };
             if let Some(kind) = kind(self.module, global) {
                 claim(Role::Declared, kind, global.binding);
@@ -139,7 +148,6 @@ impl<'a> Slots<'a> {
                 claim(Role::ExternalParameters(variable), UNIFORM, Some(parameters));
             }
         });
-        claims
     }
 
     #[cold]
@@ -184,13 +192,21 @@ fn kind(module: &Module, global: &Global) -> Option<(RegisterClass, ArgumentTabl
 
 /// Places two more bindings for each external texture after the highest of its group.
 fn planes(module: &Module) -> Result<Vec<(GlobalId, Binding)>, Diagnostic> {
-    let external = module.globals.iter().filter(|(_, global)| {
-        module.types.as_texture(global.ty).is_some_and(|it| it.kind == TextureKind::External)
-    });
-    let mut planes: Vec<_> = external.filter_map(|(id, it)| Some((id, it.binding?))).collect();
-    if planes.is_empty() {
-        return Ok(planes);
+    let mut planes = Vec::new();
+    for (id, global) in module.globals.iter() {
+        if module.types.as_texture(global.ty).is_some_and(|it| it.kind == TextureKind::External) {
+            planes.extend(global.binding.map(|binding| (id, binding)));
+        }
     }
+    if planes.is_empty() { Ok(planes) } else { place_planes(module, planes) }
+}
+
+/// Moves each of `planes` from the binding of its texture to its own.
+#[cold]
+fn place_planes(
+    module: &Module,
+    mut planes: Vec<(GlobalId, Binding)>,
+) -> Result<Vec<(GlobalId, Binding)>, Diagnostic> {
     let mut declared: Vec<_> = module.globals.iter().filter_map(|(_, it)| it.binding).collect();
     declared.sort_unstable();
     planes.sort_unstable_by_key(|&(id, binding)| (binding, id));
@@ -239,9 +255,16 @@ pub(crate) fn metal_limit(table: ArgumentTable, stage: Stage) -> u32 {
 }
 
 impl Arguments {
-    fn new(claims: impl Iterator<Item = Claim>) -> Self {
+    /// The numbering of what `entries` use.
+    fn new(slots: &Slots, entries: &[EntryPoint]) -> Self {
         let mut keys = Vec::with_capacity(USUAL_RESOURCES);
-        keys.extend(claims.filter_map(|claim| Some((claim.table, claim.binding?))));
+        for entry in entries {
+            slots.for_each_claim(entry, &mut |claim| {
+                if let Some(binding) = claim.binding {
+                    keys.push((claim.table, binding));
+                }
+            });
+        }
         keys.sort_unstable();
         keys.dedup();
         Self(keys)

@@ -6,8 +6,8 @@
 use hashbrown::HashMap;
 use xlate_ir::eval::{Specialization, check_operands};
 use xlate_ir::{
-    Arena, ConstId, Count, Diagnostic, EntryPoint, ExprId, GlobalId, Literal, Module, Op,
-    OverrideId, Semantics, Span, Stage, Type, Value, limits,
+    Arena, ConstId, Count, Diagnostic, EntryPoint, ExprId, GlobalId, Holds, InstId, Literal,
+    Module, Op, OverrideId, Semantics, Span, Stage, Type, Value, limits,
 };
 use xlate_validator::{ModuleInfo, short_buffers};
 
@@ -64,6 +64,23 @@ pub(crate) struct Overrides {
 }
 
 impl Overrides {
+    /// Adds the values to the constants of `tables`, which also get the overrides and the code of `source`,
+    /// since the evaluator and its checks read one module.
+    #[inline(never)]
+    fn evaluate(
+        source: &Module,
+        tables: &mut Module,
+        options: &Options,
+    ) -> Result<Self, Diagnostic> {
+        let given = given_values(source, &options.overrides)?;
+        tables.overrides = source.overrides.clone();
+        tables.override_exprs = source.override_exprs.clone();
+        tables.code = source.code.clone();
+        let values = Specialization::new(tables, |id| given.get(&id).copied())?;
+        let timings = options.keep_overrides.then(|| keep::timings(tables, &values, &given));
+        Ok(Self { values, timings: timings.unwrap_or_default() })
+    }
+
     /// The constant that `value` is or has become, unless it waits or could not be evaluated.
     #[inline]
     pub fn known(&self, value: Value) -> Option<ConstId> {
@@ -84,46 +101,34 @@ impl<'a> Specialized<'a> {
         options: &Options,
         needs: Needs,
     ) -> Result<Self, Diagnostic> {
-        let entries = chosen_entries(source, &options.entries)?;
-        let given = given_values(source, &options.overrides)?;
-        let mut tables = Module {
-            names: source.names.clone(),
-            types: source.types.clone(),
-            constants: source.constants.clone(),
-            constant_names: source.constant_names.clone(),
-            globals: source.globals.clone(),
-            semantics: source.semantics,
-            ..Module::default()
-        };
-        let mut overrides = Overrides::default();
-        if !source.override_exprs.is_empty() {
-            // The evaluator and its checks read one module, so the tables have the code for a while.
-            tables.overrides = source.overrides.clone();
-            tables.override_exprs = source.override_exprs.clone();
-            tables.code = source.code.clone();
-            overrides.values = Specialization::new(&mut tables, |id| given.get(&id).copied())?;
-            if options.keep_overrides {
-                overrides.timings = keep::timings(&tables, &overrides.values, &given);
-            }
+        let mut entries = chosen_entries(source, &options.entries)?;
+        let (mut tables, mut overrides) = (source.declarations(), Overrides::default());
+        if !(source.override_exprs.is_empty() && options.overrides.is_empty()) {
+            overrides = Overrides::evaluate(source, &mut tables, options)?;
             Checker { module: &tables, overrides: &overrides, needs }
                 .all(source, info, &entries)?;
         }
         let checker = Checker { module: &tables, overrides: &overrides, needs };
-        let has_others =
-            entries.iter().filter(|entry| entry.stage == Stage::Compute).nth(1).is_some();
-        let sized = entries.into_iter().map(|entry| checker.sized(source, entry, has_others));
-        let entries = sized.collect::<Result<_, _>>()?;
+        let is_compute = |chosen: &&Chosen| chosen.entry.stage == Stage::Compute;
+        let has_others = entries.iter().filter(is_compute).nth(1).is_some();
+        for chosen in &mut entries {
+            *chosen = checker.sized(source, chosen.entry, has_others)?;
+        }
+        (tables.overrides, tables.override_exprs, tables.code) = Default::default();
         Ok(Self { tables, overrides, entries })
     }
 }
 
-fn chosen_entries<'a>(
-    module: &'a Module,
-    names: &[String],
-) -> Result<Vec<&'a EntryPoint>, Diagnostic> {
+/// The entry points with these `names`, or all of them, as yet without their sizes.
+fn chosen_entries<'a>(module: &'a Module, names: &[String]) -> Result<Vec<Chosen<'a>>, Diagnostic> {
     names.iter().try_for_each(|name| find_entry(module, name, None).map(drop))?;
-    let is_named = |entry: &EntryPoint| names.iter().any(|name| name == module.entry_name(entry));
-    Ok(module.entry_points.iter().filter(|entry| names.is_empty() || is_named(entry)).collect())
+    let mut chosen = Vec::with_capacity(module.entry_points.len());
+    for entry in &module.entry_points {
+        if names.is_empty() || names.iter().any(|name| name == module.entry_name(entry)) {
+            chosen.push(Chosen { entry, workgroup_size: None, subgroup_size: None });
+        }
+    }
+    Ok(chosen)
 }
 
 fn given_values(
@@ -168,6 +173,7 @@ impl Checker<'_> {
     }
 
     /// The size that `value` gives to something at `place`, unless it waits for the pipeline.
+    #[inline(never)]
     fn size(&self, value: Value, sized: Sized, place: Span) -> Result<Option<i64>, Diagnostic> {
         let Some(Timing::Late(id, late)) = value.as_override().map(|it| self.overrides.timing(it))
         else {
@@ -178,30 +184,31 @@ impl Checker<'_> {
         obstacle.map_or(Ok(None), |reason| Err(keep::needs_value(self.module, id, place, reason)))
     }
 
+    #[inline(never)]
     fn all(
         &self,
         source: &Module,
         info: &ModuleInfo,
-        entries: &[&EntryPoint],
+        entries: &[Chosen],
     ) -> Result<(), Diagnostic> {
         let granule = source.buffer_granule().into();
-        for entry in entries {
+        for Chosen { entry, .. } in entries {
             info.globals(entry.function).try_for_each(|(id, _)| self.global(id, granule))?;
         }
-        let reached = info.reachable(entries.iter().map(|entry| entry.function));
-        let functions = source.functions.iter().filter(|&(id, _)| reached[id]);
-        for id in functions.flat_map(|(_, function)| function.insts) {
-            let (inst, mut evaluated) = (source.code[id], Ok(()));
-            source.code.for_each_operand(inst.op, |operand| {
-                if evaluated.is_ok()
-                    && let Err(error) = self.require(operand)
-                {
-                    evaluated = Err(error);
+        let reached = info.reachable(entries.iter().map(|chosen| chosen.entry.function));
+        let has_overridden_counts = (source.globals.as_slice().iter())
+            .any(|global| source.types.holds(global.ty).contains(Holds::OVERRIDE_COUNT));
+        for (_, function) in source.functions.iter().filter(|&(id, _)| reached[id]) {
+            for (id, inst) in function.insts.into_iter().zip(&source.code[function.insts]) {
+                let mut is_overridden = matches!(inst.op, Op::Index { .. } | Op::Intrinsic { .. })
+                    && has_overridden_counts;
+                source
+                    .code
+                    .for_each_operand(inst.op, |it| is_overridden |= it.as_override().is_some());
+                if is_overridden {
+                    self.instruction(id)?;
                 }
-            });
-            evaluated?;
-            check_operands(self.module, inst.op, inst.ty, |value| self.overrides.known(value))
-                .map_err(|error| error.at(source.code.span(id)))?;
+            }
         }
         let integer =
             |value| Some(self.module.constants.literal(self.overrides.known(value)?)?.as_int());
@@ -209,6 +216,19 @@ impl Checker<'_> {
             .into_iter()
             .next()
             .map_or(Ok(()), Err)
+    }
+
+    #[inline(never)]
+    fn instruction(&self, id: InstId) -> Result<(), Diagnostic> {
+        let (code, mut evaluated) = (&self.module.code, Ok(()));
+        code.for_each_operand(code[id].op, |operand| {
+            if evaluated.is_ok() {
+                evaluated = self.require(operand);
+            }
+        });
+        evaluated?;
+        check_operands(self.module, code[id].op, code[id].ty, |value| self.overrides.known(value))
+            .map_err(|error| error.at(code.span(id)))
     }
 
     fn global(&self, id: GlobalId, granule: i64) -> Result<(), Diagnostic> {
@@ -250,8 +270,10 @@ impl Checker<'_> {
             |message: String| Err(Diagnostic::error(Code::OverriddenGroupSize, message).at(span));
         let sized =
             entry.subgroup_size.map_or(Sized::Workgroup { has_others }, |_| Sized::Subgroup);
-        let [x, y, z] = extents.map(|extent| self.size(extent, sized, span));
-        let known = [x?, y?, z?];
+        let mut known = [None; 3];
+        for (known, extent) in known.iter_mut().zip(extents) {
+            *known = self.size(extent, sized, span)?;
+        }
         let size @ [x, y, z] = known.map(|extent| extent.unwrap_or(1));
         if size.iter().any(|&extent| extent <= 0) {
             return fail(format!("the workgroup size ({x}, {y}, {z}) must be at least 1 each way"));

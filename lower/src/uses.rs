@@ -2,7 +2,7 @@
 //!
 //! Uses are counted as the instructions are built, where the kind of each is known anyway.
 
-use xlate_ir::{Code, Effects, InstId, Op, Value};
+use xlate_ir::{Code, Effects, InstId, Op, Run, Value};
 
 /// The uses of one instruction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,18 +30,18 @@ impl Uses {
 
 /// The [`Uses`] of each instruction, after a first entry that takes those of every other kind of operand.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct UseCounts(Vec<u8>);
+pub(crate) struct UseCounts(Vec<Uses>);
 
 impl UseCounts {
     pub fn with_capacity(instructions: usize) -> Self {
         let mut counts = Vec::with_capacity(instructions + 1);
-        counts.push(u8::MAX);
+        counts.push(Uses(u8::MAX));
         Self(counts)
     }
 
     #[inline]
-    pub fn of(&self, id: InstId) -> Uses {
-        Uses(self.0[id.index() + 1])
+    pub fn of(&self, insts: Run<InstId>) -> &[Uses] {
+        &self.0[1..][insts.range()]
     }
 
     /// Counts the operands of `op`, which is the next instruction of `code`.
@@ -53,7 +53,7 @@ impl UseCounts {
             }
             _ => code.for_each_operand(op, |operand| self.add(operand)),
         }
-        self.0.push(if has_effect(op) { Uses::KEPT } else { 0 });
+        self.0.push(Uses(if has_effect(op) { Uses::KEPT } else { 0 }));
     }
 
     #[inline(always)]
@@ -65,7 +65,7 @@ impl UseCounts {
     /// Takes back the uses by instructions that are not live.
     pub fn drop_dead(&mut self, code: &Code) {
         let mut end = self.0.len();
-        while let Some(dead) = self.0[..end].iter().rposition(|&count| count == 0) {
+        while let Some(dead) = self.0[..end].iter().rposition(|uses| !uses.is_live()) {
             code.for_each_operand(code[InstId::new(dead - 1)].op, |operand| {
                 let count = self.count(operand);
                 *count -= if *count == u8::MAX { 0 } else { Uses::ONE };
@@ -76,7 +76,7 @@ impl UseCounts {
 
     #[inline(always)]
     fn count(&mut self, operand: Value) -> &mut u8 {
-        &mut self.0[operand.as_inst().map_or(0, |id| id.index() + 1)]
+        &mut self.0[operand.as_inst().map_or(0, |id| id.index() + 1)].0
     }
 }
 

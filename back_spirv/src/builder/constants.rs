@@ -2,19 +2,11 @@
 
 use smallvec::SmallVec;
 use spirv::{Op, Word};
-use xlate_ir::{ConstId, Constant, Literal, Scalar, TypeId};
+use xlate_ir::{Constant, Literal, Scalar, TypeId, Value};
 
 use super::{Builder, Id, Limit};
 
 impl Builder<'_> {
-    #[inline]
-    pub fn constant(&mut self, constant: ConstId) -> Id {
-        match self.constants[constant] {
-            0 => self.declare_constant(constant),
-            id => id,
-        }
-    }
-
     /// A `u32`.
     #[inline]
     pub fn number(&mut self, value: u32) -> Id {
@@ -24,16 +16,17 @@ impl Builder<'_> {
         }
     }
 
+    #[inline(never)]
     pub fn literal(&mut self, literal: Literal) -> Id {
         let scalar = literal.scalar();
         let ty = Some(self.ty(TypeId::of(scalar)));
         match scalar {
             Scalar::Bool if literal.as_bool() => self.intern(Op::ConstantTrue, ty, &[]),
             Scalar::Bool => self.intern(Op::ConstantFalse, ty, &[]),
-            _ => {
-                let (words, count) = self.literal_words(literal);
-                self.intern(Op::Constant, ty, &words[..count])
-            }
+            _ => match self.literal_words(literal) {
+                ([word, _], 1) => self.intern_known(Op::Constant, ty, &[word]),
+                (words, _) => self.intern(Op::Constant, ty, &words),
+            },
         }
     }
 
@@ -86,7 +79,9 @@ impl Builder<'_> {
 
     /// Recursion is bounded by the IR's limit on type depth.
     #[inline(never)]
-    fn declare_constant(&mut self, constant: ConstId) -> Id {
+    pub(super) fn declare_constant(&mut self, value: Value) -> Id {
+        // Any other value lacks an id only in a module that has failed.
+        let Some(constant) = value.as_constant() else { return 0 };
         let constants = &self.module.constants;
         let ty = constants.type_of(constant);
         let id = match constants.get(constant) {
@@ -95,14 +90,14 @@ impl Builder<'_> {
                 if !constants.is_zero(constant)
                     && self.requirements.check(Limit::PARTS, parts.len()) =>
             {
-                let parts: SmallVec<[Id; 8]> =
-                    parts.iter().map(|&part| self.constant(part)).collect();
+                let mut ids = SmallVec::<[Id; 32]>::new();
+                parts.iter().for_each(|&part| ids.push(self.value(part.into())));
                 let ty = self.ty(ty);
-                self.intern(Op::ConstantComposite, Some(ty), &parts)
+                self.intern(Op::ConstantComposite, Some(ty), &ids)
             }
             _ => self.zero(ty),
         };
-        self.constants[constant] = id;
+        self.values[value] = id;
         id
     }
 }

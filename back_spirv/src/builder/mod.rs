@@ -19,12 +19,12 @@ use std::hash::{BuildHasher, Hasher};
 use foldhash::fast::FixedState;
 use hashbrown::HashTable;
 use spirv::{AddressingModel, BuiltIn, Capability, Decoration, MemoryModel, Op, Word};
-use xlate_ir::{Arena, ConstId, Diagnostic, ExprId, GlobalId, Module, Name, TypeId};
+use xlate_ir::{Diagnostic, Module, Name, Value, ValueMap};
 
 pub use self::kernel::{WORKGROUP_SIZE_CONSTANTS, WORKGROUP_WORDS_CONSTANT};
 pub use self::requirements::{Limit, Requirements};
 pub use self::section::{Section, text_words};
-use self::types::TypeIds;
+use self::types::TypeTable;
 pub use self::types::{Form, is_aggregate};
 pub use self::variables::stage_type;
 use crate::{Capabilities, Environment, Options, Version, Written};
@@ -39,7 +39,7 @@ pub struct Builder<'a> {
     /// Whether the header names the lowest version that has all that is used, rather than `version`.
     lowers_version: bool,
     pub requirements: Requirements,
-    keeps_names: bool,
+    pub keeps_names: bool,
     float_controls: Capabilities,
     next_id: Id,
 
@@ -53,12 +53,11 @@ pub struct Builder<'a> {
 
     /// The position in `declarations` of each instruction that must not, or need not, be repeated.
     interned: HashTable<Interned>,
-    types: Arena<TypeId, TypeIds>,
-    constants: Arena<ConstId, Id>,
-    overrides: Arena<ExprId, Id>,
+    types: TypeTable,
+    /// The id of each value that has been written. A pointer to a part has none, but an access chain at each use.
+    pub values: ValueMap<Id>,
     /// The `u32` constants that index members and name scopes.
     small_numbers: [Id; 32],
-    globals: Arena<GlobalId, Id>,
     global_count: usize,
     library: Id,
     workgroup_size: Id,
@@ -76,7 +75,9 @@ struct Interned {
 impl<'a> Builder<'a> {
     pub fn new(module: &'a Module, options: &Options) -> Self {
         let instructions = module.code.table_len();
-        let (types, constants) = (module.types.table_len(), module.constants.table_len());
+        let (constants, members) = (module.constants.table_len(), module.types.member_count());
+        let decorations = 48 + 6 * members + 12 * module.globals.len();
+        let declarations = 128 + 3 * constants + decorations;
         let is_opencl = options.environment == Environment::OpenCl;
         Self {
             module,
@@ -90,20 +91,27 @@ impl<'a> Builder<'a> {
             entry_points: Section::with_capacity(32),
             execution_modes: Section::with_capacity(16),
             names: Section::with_capacity(if options.debug_names { instructions * 2 } else { 0 }),
-            decorations: Section::with_capacity(240),
-            declarations: Section::with_capacity(400 + constants * 4),
-            code: Section::with_capacity(64 + instructions * 5),
-            interned: HashTable::with_capacity(32 + constants),
-            types: Arena::filled(types, TypeIds::default()),
-            constants: Arena::filled(constants, 0),
-            overrides: Arena::default(),
+            decorations: Section::with_capacity(decorations),
+            declarations: Section::with_capacity(declarations),
+            code: Section::with_capacity(decorations + declarations + instructions * 9 / 2),
+            interned: HashTable::with_capacity(20 + constants / 2 + members + module.globals.len()),
+            types: TypeTable::new(&module.types),
+            values: ValueMap::filled(module, 0),
             small_numbers: [0; _],
-            globals: Arena::filled(module.globals.len(), 0),
             global_count: 0,
             library: 0,
             workgroup_size: 0,
             last_non_uniform: 0,
             kernel_inputs: Vec::new(),
+        }
+    }
+
+    /// The id of an operand. For a global it is the variable.
+    #[inline(always)]
+    pub fn value(&mut self, value: Value) -> Id {
+        match self.values[value] {
+            0 => self.declare_constant(value),
+            id => id,
         }
     }
 
@@ -154,18 +162,18 @@ impl<'a> Builder<'a> {
         self.names.emit_text(op, target, &text[..text.floor_char_boundary(LONGEST)], &[]);
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn decorate(&mut self, id: Id, decoration: Decoration, operands: &[Word]) {
         self.decorations.emit_list(Op::Decorate, [id, decoration as Word], operands);
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn decorate_member(&mut self, id: Id, member: Word, decoration: Decoration, operands: &[Word]) {
         self.decorations.emit_list(Op::MemberDecorate, [id, member, decoration as Word], operands);
     }
 
     /// Declares a type (`ty` is `None`) or a constant of type `ty`.
-    #[inline]
+    #[inline(never)]
     fn declare(&mut self, op: Op, ty: Option<Id>, operands: &[Word]) -> Id {
         let id = self.id();
         match ty {
@@ -176,27 +184,38 @@ impl<'a> Builder<'a> {
     }
 
     /// Like [`declare`](Self::declare), but finds an equal declaration that was made this way.
+    #[inline(never)]
     fn intern(&mut self, op: Op, ty: Option<Id>, operands: &[Word]) -> Id {
+        self.intern_known(op, ty, operands)
+    }
+
+    /// Likewise, for the commonest declarations. It folds to what their number of operands needs.
+    #[inline(always)]
+    fn intern_known(&mut self, op: Op, ty: Option<Id>, operands: &[Word]) -> Id {
         let first = section::first_word(op, operands.len() + 1 + usize::from(ty.is_some()));
         let mut hasher = FixedState::default().build_hasher();
         hasher.write_u32(ty.unwrap_or(first));
         operands.iter().for_each(|&word| hasher.write_u32(word));
         let hash = hasher.finish();
         let same = |known: &Interned| {
-            let words = self.declarations.instruction_at(known.position as usize);
-            words[0] == first && ty.is_none_or(|ty| words[1] == ty) && words.ends_with(operands)
+            let word = |at: usize| self.declarations.word(known.position as usize + at);
+            let start = 2 + usize::from(ty.is_some());
+            word(0) == first
+                && ty.is_none_or(|ty| word(1) == ty)
+                && (start..).zip(operands).all(|(at, &operand)| word(at) == operand)
         };
         if let Some(known) = self.interned.find(hash, same) {
             return known.id;
         }
-        let position = self.declarations.words().len() as u32;
+        let position = self.declarations.len() as u32;
         let id = self.declare(op, ty, operands);
         self.interned.insert_unique(hash, Interned { hash, position, id }, |known| known.hash);
         id
     }
 
     /// Joins the sections, unless something has failed.
-    pub fn finish(self, entry_names: Vec<String>) -> Result<Written, Diagnostic> {
+    #[inline(never)]
+    pub fn finish(&mut self, entry_names: Vec<String>) -> Result<Written, Diagnostic> {
         const UNREGISTERED_GENERATOR: Word = 0;
         let (capabilities, extensions) = self.requirements.finish()?;
         let lowest = || capabilities.facts().map(|facts| facts.since).max();
@@ -204,6 +223,7 @@ impl<'a> Builder<'a> {
         let header = [spirv::MAGIC_NUMBER, version.word(), UNREGISTERED_GENERATOR, self.next_id, 0];
 
         let mut preamble = Section::with_capacity(32);
+        preamble.extend(header, []);
         capabilities.iter().for_each(|used| preamble.emit(Op::Capability, [used as Word]));
         extensions.iter().for_each(|name| preamble.emit_text(Op::Extension, &[], name, &[]));
         if self.library != 0 {
@@ -222,26 +242,13 @@ impl<'a> Builder<'a> {
         };
         preamble.emit(Op::MemoryModel, [addressing as Word, memory as Word]);
 
-        let sections = [
-            &header,
-            preamble.words(),
-            self.entry_points.words(),
-            self.execution_modes.words(),
-            self.names.words(),
-            self.decorations.words(),
-            self.declarations.words(),
-            self.code.words(),
-        ];
-        let mut words = Vec::with_capacity(sections.iter().map(|words| words.len()).sum());
-        for section in sections {
-            words.extend(section.iter().map(|word| word.to_le_bytes()));
-        }
-        Ok(Written {
-            bytes: words.into_flattened(),
-            entry_names,
-            version,
-            capabilities,
-            extensions,
-        })
+        let Self { entry_points, execution_modes, names, decorations, declarations, code, .. } =
+            self;
+        code.insert(
+            0,
+            &[&preamble, entry_points, execution_modes, names, decorations, declarations],
+        );
+        let bytes = std::mem::take(code).into_bytes();
+        Ok(Written { bytes, entry_names, version, capabilities, extensions })
     }
 }

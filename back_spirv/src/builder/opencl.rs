@@ -2,14 +2,14 @@
 
 use smallvec::{SmallVec, smallvec};
 use spirv::{BuiltIn, Capability, Decoration, Op, StorageClass, Word};
-use xlate_ir::{Builtin, Count, Global, GlobalId, Scalar, Stage, Type, TypeId};
+use xlate_ir::{Builtin, Count, Global, GlobalId, Scalar, Stage, Type, TypeId, Value};
 
 use super::{Builder, Id, Limit};
 
 impl Builder<'_> {
     /// Makes `id` the pointer to `global` in the function being written.
     pub fn bind_global(&mut self, global: GlobalId, id: Id) {
-        self.globals[global] = id;
+        self.values[Value::from(global)] = id;
     }
 
     /// The type of that pointer. Where the host decides the length, it points at the first word.

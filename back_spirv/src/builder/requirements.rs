@@ -93,11 +93,12 @@ impl Requirements {
     }
 
     /// The capabilities and the extensions to declare.
-    pub fn finish(self) -> Result<(Capabilities, Vec<&'static str>), Diagnostic> {
-        let early = self.used.facts().filter(|facts| self.version < facts.since);
-        let mut extensions: Vec<_> = early.filter_map(|facts| facts.extension).collect();
-        extensions.dedup();
-        self.failure.map_or(Ok((self.used, extensions)), Err)
+    pub fn finish(&mut self) -> Result<(Capabilities, Vec<&'static str>), Diagnostic> {
+        let mut extensions = Vec::new();
+        for facts in self.used.facts().filter(|facts| self.version < facts.since) {
+            extensions.extend(facts.extension.filter(|name| extensions.last() != Some(name)));
+        }
+        self.failure.take().map_or(Ok((self.used, extensions)), Err)
     }
 
     #[cold]

@@ -9,16 +9,16 @@ use super::{Builder, Id};
 impl Builder<'_> {
     /// Declares every override-expression.
     pub fn declare_overrides(&mut self, lowered: &Lowered) {
-        for (_, expr) in self.module.override_exprs.iter() {
+        for (handle, expr) in self.module.override_exprs.iter() {
             self.requirements.place = expr.span;
             let id = self.override_expression(lowered, expr);
-            self.overrides.push(id);
+            self.values[Value::from(handle)] = id;
         }
     }
 
     #[inline]
     pub fn override_id(&self, expr: ExprId) -> Id {
-        self.overrides[expr]
+        self.values[Value::from(expr)]
     }
 
     /// A new constant that the host sets by `number`.
@@ -45,6 +45,7 @@ impl Builder<'_> {
         self.decorate(self.workgroup_size, Decoration::BuiltIn, &[BuiltIn::WorkgroupSize as Word]);
     }
 
+    #[inline(never)]
     fn override_expression(
         &mut self,
         lowered: &Lowered,
@@ -70,12 +71,12 @@ impl Builder<'_> {
             Op::Convert { value } => self.converted(value, ty),
             Op::Binary { op, left, right, .. } => {
                 let operands =
-                    [operator(op, ty == TypeId::I32) as Word, self.early(left), self.early(right)];
+                    [operator(op, ty == TypeId::I32) as Word, self.value(left), self.value(right)];
                 self.operation(ty, &operands)
             }
             Op::Intrinsic { args, .. } => {
                 let [otherwise, then, condition] =
-                    [0, 1, 2].map(|at| self.early(module.code[args][at]));
+                    [0, 1, 2].map(|at| self.value(module.code[args][at]));
                 self.operation(ty, &[Spv::Select as Word, condition, then, otherwise])
             }
             _ => unreachable!("lowering computes {op:?} in code"),
@@ -84,7 +85,7 @@ impl Builder<'_> {
 
     /// An integer as `ty`, of the same width. No conversion is allowed here, but an addition may change the sign.
     fn converted(&mut self, value: Value, ty: TypeId) -> Id {
-        let id = self.early(value);
+        let id = self.value(value);
         if self.module.type_of(value) == ty {
             return id;
         }
@@ -95,13 +96,6 @@ impl Builder<'_> {
     fn operation(&mut self, ty: TypeId, operands: &[Word]) -> Id {
         let ty = self.ty(ty);
         self.declare(Spv::SpecConstantOp, Some(ty), operands)
-    }
-
-    fn early(&mut self, value: Value) -> Id {
-        match value.as_override() {
-            Some(expr) => self.overrides[expr],
-            None => self.constant(value.as_constant().expect("a size has no other operands")),
-        }
     }
 }
 

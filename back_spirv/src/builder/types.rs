@@ -5,7 +5,7 @@
 
 use smallvec::SmallVec;
 use spirv::{Capability, Decoration, Op, StorageClass, Word};
-use xlate_ir::{AddressSpace, Count, Holds, Literal, Scalar, Type, TypeId};
+use xlate_ir::{AddressSpace, Arena, Count, Holds, Literal, Scalar, Type, TypeId, Types};
 
 use super::{Builder, Id, Limit, WORKGROUP_WORDS_CONSTANT};
 use crate::Version;
@@ -33,10 +33,38 @@ pub fn is_aggregate(ty: TypeId) -> bool {
 
 /// What has been declared for one type.
 #[derive(Clone, Copy, Default)]
-pub(super) struct TypeIds {
+struct TypeIds {
     forms: [Id; 2],
     /// By address space. A pointer to a texture or a sampler is never an IR type.
     pointers: [Id; AddressSpace::Handle as usize],
+}
+
+/// The [`TypeIds`] of each type. Few of the hundreds of numeric types are used, so only those take room.
+pub(super) struct TypeTable {
+    /// The first stays empty, and stands for every type that has none of its own.
+    rows: Vec<TypeIds>,
+    row_of: Arena<TypeId, u32>,
+}
+
+impl TypeTable {
+    pub fn new(types: &Types) -> Self {
+        let mut rows = Vec::with_capacity(16 + types.interned().len());
+        rows.push(TypeIds::default());
+        Self { rows, row_of: Arena::filled(types.table_len(), 0) }
+    }
+
+    #[inline(always)]
+    fn get(&self, ty: TypeId) -> &TypeIds {
+        &self.rows[self.row_of[ty] as usize]
+    }
+
+    fn get_mut(&mut self, ty: TypeId) -> &mut TypeIds {
+        if self.row_of[ty] == 0 {
+            self.row_of[ty] = self.rows.len() as u32;
+            self.rows.push(TypeIds::default());
+        }
+        &mut self.rows[self.row_of[ty] as usize]
+    }
 }
 
 impl Builder<'_> {
@@ -49,7 +77,7 @@ impl Builder<'_> {
     #[inline]
     pub fn ty_in(&mut self, ty: TypeId, form: Form) -> Id {
         debug_assert!(!ty.is_pointer());
-        match self.types[ty].forms[form as usize] {
+        match self.types.get(ty).forms[form as usize] {
             0 => self.declare_type(ty, form),
             id => id,
         }
@@ -63,13 +91,13 @@ impl Builder<'_> {
     }
 
     pub(super) fn is_declared(&self, ty: TypeId) -> bool {
-        self.types[ty].forms[Form::Plain as usize] != 0
+        self.types.get(ty).forms[Form::Plain as usize] != 0
     }
 
     /// The type of an IR pointer.
     #[inline]
     pub fn pointer(&mut self, pointee: TypeId, space: AddressSpace) -> Id {
-        match self.types[pointee].pointers.get(space as usize) {
+        match self.types.get(pointee).pointers.get(space as usize) {
             Some(&id) if id != 0 => id,
             _ => self.declare_pointer(pointee, space),
         }
@@ -93,8 +121,9 @@ impl Builder<'_> {
         )
     }
 
+    #[inline(never)]
     pub fn pointer_to(&mut self, pointee: Id, class: StorageClass) -> Id {
-        self.intern(Op::TypePointer, None, &[class as Word, pointee])
+        self.intern_known(Op::TypePointer, None, &[class as Word, pointee])
     }
 
     /// The type of a function, given its result's and then its parameters'.
@@ -147,7 +176,7 @@ impl Builder<'_> {
         }
         let target = self.ty_in(pointee, form);
         let id = self.pointer_to(target, self.storage_class(space));
-        if let Some(known) = self.types[pointee].pointers.get_mut(space as usize) {
+        if let Some(known) = self.types.get_mut(pointee).pointers.get_mut(space as usize) {
             *known = id;
         }
         id
@@ -186,7 +215,7 @@ impl Builder<'_> {
                 0
             }
         };
-        self.types[ty].forms[form as usize] = id;
+        self.types.get_mut(ty).forms[form as usize] = id;
         id
     }
 
@@ -214,6 +243,7 @@ impl Builder<'_> {
         }
     }
 
+    #[inline(never)]
     fn declare_array(&mut self, ty: TypeId, element: TypeId, count: Count, form: Form) -> Id {
         let element = self.ty_in(element, form);
         let id = match count {
@@ -243,14 +273,15 @@ impl Builder<'_> {
         self.intern(Op::TypeArray, None, &operands)
     }
 
+    #[inline(never)]
     fn declare_struct(&mut self, ty: TypeId, form: Form) -> Id {
         let types = &self.module.types;
         let members = types.members(ty);
         if !self.requirements.check(Limit::MEMBERS, members.len()) {
             return self.id();
         }
-        let parts: SmallVec<[Id; 16]> =
-            members.iter().map(|member| self.ty_in(member.ty, form)).collect();
+        let mut parts = SmallVec::<[Id; 32]>::new();
+        members.iter().for_each(|member| parts.push(self.ty_in(member.ty, form)));
         let id = self.declare(Op::TypeStruct, None, &parts);
         if form == Form::LaidOut {
             if self.is_block(ty) {
@@ -282,6 +313,7 @@ impl Builder<'_> {
     }
 
     /// A matrix's layout is stated on the member that holds it, even through arrays.
+    #[inline(never)]
     fn place_member(&mut self, id: Id, index: Word, mut ty: TypeId, offset: u32) {
         let types = &self.module.types;
         self.decorate_member(id, index, Decoration::Offset, &[offset]);

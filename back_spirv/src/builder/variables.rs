@@ -2,8 +2,8 @@
 
 use spirv::{BuiltIn, Capability, Decoration, Op, StorageClass, Word};
 use xlate_ir::{
-    Access, AddressSpace, Arena, Builtin, Count, Global, GlobalId, Holds, Interpolation, Io,
-    Sampling, Scalar, Stage, Texture, TextureKind, TypeId, Value,
+    Access, AddressSpace, Builtin, Count, Global, GlobalId, Holds, Interpolation, Io, Sampling,
+    Scalar, Stage, Texture, TextureKind, TypeId, Value,
 };
 use xlate_lower::{Lowered, Slot};
 
@@ -20,16 +20,13 @@ impl Builder<'_> {
     /// The variable of a global that has been declared.
     #[inline]
     pub fn global(&self, global: GlobalId) -> Id {
-        self.globals[global]
+        self.values[Value::from(global)]
     }
 
     /// Declares the globals that the program's code mentions.
     pub fn declare_globals(&mut self, lowered: &Lowered) {
-        let mut slots = Arena::filled(self.module.globals.len(), None);
-        for resource in lowered.pipelines.iter().flat_map(|pipeline| &pipeline.resources) {
-            slots[resource.global] = Some(resource.slot);
-        }
-        lowered.globals.iter().for_each(|&global| self.declare_global(global, slots[global]));
+        let slots = lowered.slots();
+        lowered.globals().iter().for_each(|&global| self.declare_global(global, slots[global]));
     }
 
     pub fn declare_global(&mut self, handle: GlobalId, slot: Option<Slot>) {
@@ -47,11 +44,11 @@ impl Builder<'_> {
             self.pointer(global.ty, global.space)
         };
         let initial = match global.init.and_then(Value::as_constant) {
-            Some(constant) => Some(self.constant(constant)),
+            Some(constant) => Some(self.value(constant.into())),
             None => (global.space == AddressSpace::Private).then(|| self.zero(global.ty)),
         };
         let id = self.variable(pointer, class, initial);
-        self.globals[handle] = id;
+        self.bind_global(handle, id);
         self.name(id, global.name);
 
         if let Some(Slot::Descriptor { set, binding }) = slot {
@@ -93,7 +90,7 @@ impl Builder<'_> {
     /// Coherent memory bypasses caches on some GPUs, so only a module with such a barrier asks for it.
     pub fn make_coherent(&mut self, space: AddressSpace) {
         for (handle, global) in self.module.globals.iter() {
-            let (id, access) = (self.globals[handle], self.storage_access(global));
+            let (id, access) = (self.global(handle), self.storage_access(global));
             if id != 0 && global.space == space && access == Some(Access::ReadWrite) {
                 self.decorate(id, Decoration::Coherent, &[]);
             }
@@ -101,6 +98,7 @@ impl Builder<'_> {
     }
 
     /// Declares an input or an output of `stage` for a value of type `ty`.
+    #[inline(never)]
     pub fn stage_variable(&mut self, ty: TypeId, io: Io, stage: Stage, class: StorageClass) -> Id {
         let pointee = match io.builtin {
             Some(Builtin::SampleMask) => self.sample_mask_type(),
@@ -136,6 +134,7 @@ impl Builder<'_> {
         id
     }
 
+    #[inline(never)]
     pub(super) fn variable(&mut self, pointer: Id, class: StorageClass, initial: Option<Id>) -> Id {
         self.global_count += 1;
         self.requirements.check(Limit::GLOBALS, self.global_count);

@@ -4,7 +4,6 @@ use spirv::{ExecutionMode, ExecutionModel, Op as Spv, StorageClass, Word};
 use xlate_ir::{Builtin, DepthMode, EntryPoint, InstId, Io, Op, Stage, TypeId, Value};
 use xlate_lower::Pipeline;
 
-use super::uses::Use;
 use super::{Words, Writer};
 use crate::Version;
 use crate::builder::{Id, Limit, stage_type, text_words};
@@ -18,20 +17,20 @@ pub struct Output {
 }
 
 impl Writer<'_> {
+    #[inline(never)]
     pub(super) fn entry_point(&mut self, entry: &EntryPoint, pipeline: &Pipeline) {
         let function = &self.module.functions[entry.function];
         let (id, void) = (self.function_id(entry.function), self.builder.ty(TypeId::VOID));
         self.builder.name(id, function.name);
         self.point_at(function.span);
         self.open_function(id, &[void]);
-        let start = self.builder.code.words().len();
-        self.find_uses(function.body(), true);
+        let start = self.builder.code.len();
 
         let mut interface = Words::new();
         for (param, &io) in function.params().into_iter().zip(&entry.params) {
             match io.builtin {
                 Some(Builtin::WorkgroupSize) => {
-                    self.results[param].id = self.builder.launched_workgroup_size();
+                    self.builder.values[param] = self.builder.launched_workgroup_size();
                 }
                 _ => interface.push(self.input(param, io, entry.stage)),
             }
@@ -45,7 +44,8 @@ impl Writer<'_> {
             self.outputs.push(Output { variable, ty, builtin: io.builtin });
             interface.push(variable);
         }
-        self.body(function.body());
+        self.output_type = function.result;
+        self.body(function);
         self.outputs.clear();
         self.close_function(start, function.result);
 
@@ -66,16 +66,17 @@ impl Writer<'_> {
         if let Op::Param { name } = inst.op {
             self.builder.name(variable, name);
         }
-        if self.results[param].used != Use::Nothing {
+        if self.is_used(param) {
             let carried = stage_type(inst.ty);
             let address = self.stage_address(variable, io.builtin, StorageClass::Input);
             let value = self.compute(Spv::Load, carried, [address]);
-            self.results[param].id = self.convert_id(value, carried, inst.ty);
+            self.builder.values[param] = self.convert_id(value, carried, inst.ty);
         }
         variable
     }
 
     /// Stores each member of the entry point's `result`.
+    #[inline(never)]
     pub(super) fn store_outputs(&mut self, result: Value) {
         let code = &self.module.code;
         for index in 0..self.outputs.len() {

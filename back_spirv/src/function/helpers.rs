@@ -58,17 +58,18 @@ impl Writer<'_> {
     fn write_kill(&mut self, id: Id) {
         let void = self.builder.ty(TypeId::VOID);
         self.open_function(id, &[void]);
-        let start = self.builder.code.words().len();
+        let start = self.builder.code.len();
         self.kill();
         self.close_function(start, TypeId::VOID);
     }
 
+    #[inline(never)]
     fn write_change_form(&mut self, id: Id, ty: TypeId, to: Form) {
         /// The longest array that is rebuilt element by element, which keeps it in registers.
         const UNROLLED: u32 = 16;
         let signature = [to, to.other()].map(|form| self.builder.ty_in(ty, form));
         let source = self.open_function(id, &signature);
-        let start = self.builder.code.words().len();
+        let start = self.builder.code.len();
         let count = self.module.types.part_count(ty).unwrap_or(0);
         let result = match self.module.types.get(ty) {
             Type::Array(element, _) if count > UNROLLED => {

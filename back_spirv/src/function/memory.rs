@@ -4,13 +4,13 @@
 //! parts are used, which is usual, and otherwise becomes plain at once.
 
 use spirv::{Op as Spv, StorageClass, Word};
-use xlate_ir::{AddressSpace, Holds, InstId, Name, Op, TypeId, Value, ValueKind};
+use xlate_ir::{AddressSpace, Holds, Inst, InstId, Name, Op, Semantics, TypeId, Value};
 
-use super::uses::Use;
-use super::{Words, Writer};
+use super::Writer;
 use crate::builder::{Form, Id, Limit, is_aggregate};
 
 impl Writer<'_> {
+    #[inline(never)]
     pub(super) fn variable(&mut self, name: Name, ty: TypeId, init: Option<Value>) -> Id {
         let pointer = self.builder.pointer(ty, AddressSpace::Function);
         let first = match init {
@@ -42,16 +42,33 @@ impl Writer<'_> {
     #[inline]
     pub(super) fn rename(&mut self, id: InstId, name: Name, value: Value) -> Id {
         let Some(source) = value.as_inst() else { return self.value(value) };
-        let outcome = self.results[source];
-        self.results[id].laid_out = outcome.laid_out;
-        if !matches!(self.module.code[source].op, Op::Let { .. } | Op::Param { .. }) {
-            self.builder.name(outcome.id, name);
+        let (source_id, Inst { op, ty }) = (self.builder.values[source], self.module.code[source]);
+        if is_aggregate(ty) && self.aggregates.is_laid_out(value) {
+            self.aggregates.keep_laid_out(id);
         }
-        outcome.id
+        if self.builder.keeps_names && !matches!(op, Op::Let { .. } | Op::Param { .. }) {
+            self.builder.name(source_id, name);
+        }
+        source_id
     }
 
-    #[inline]
+    /// Whether a `ty` is loaded by the bare instruction.
+    #[inline(always)]
+    fn is_bare(&self, ty: TypeId) -> bool {
+        ty.is_numeric() && self.module.semantics == Semantics::Wgsl && !self.builder.is_opencl
+    }
+
+    #[inline(always)]
     pub(super) fn load(&mut self, id: InstId, ty: TypeId, pointer: Value) -> Id {
+        if !self.is_bare(ty) {
+            return self.load_any(id, ty, pointer);
+        }
+        let address = self.address(pointer);
+        self.compute(Spv::Load, ty, [address])
+    }
+
+    #[inline(never)]
+    fn load_any(&mut self, id: InstId, ty: TypeId, pointer: Value) -> Id {
         if self.builder.is_opencl
             && let Some(value) = self.special_load(ty, pointer)
         {
@@ -63,12 +80,8 @@ impl Writer<'_> {
         {
             return self.compute_laid_out(id, Spv::Load, ty, &[address]);
         }
-        match self.builder.memory_operands(self.module.type_of(pointer)) {
-            (_, 0) => self.compute(Spv::Load, ty, [address]),
-            ([mask, align], count) => {
-                self.compute_list(Spv::Load, ty, &[address, mask, align][..=count])
-            }
-        }
+        let ([mask, align], count) = self.builder.memory_operands(self.module.type_of(pointer));
+        self.compute_list(Spv::Load, ty, &[address, mask, align][..=count])
     }
 
     /// A device pointer from its address. An atomic has its number's type, so that needs no conversion.
@@ -81,7 +94,7 @@ impl Writer<'_> {
         self.compute_as(Spv::ConvertUToPtr, pointer, &[address])
     }
 
-    #[inline]
+    #[inline(never)]
     pub(super) fn store(&mut self, pointer: Value, value: Value) {
         if self.builder.is_opencl && self.special_store(pointer, value).is_some() {
             return;
@@ -99,6 +112,7 @@ impl Writer<'_> {
         }
     }
 
+    #[inline(never)]
     pub(super) fn index(&mut self, id: InstId, ty: TypeId, base: Value, index: Value) -> Id {
         match self.module.literal(index) {
             Some(index) => self.part(id, ty, base, index.as_int() as Word),
@@ -115,20 +129,21 @@ impl Writer<'_> {
     #[inline]
     pub(super) fn part(&mut self, id: InstId, ty: TypeId, base: Value, index: Word) -> Id {
         let operands = [self.value(base), index];
-        if is_aggregate(ty) && base.as_inst().is_some_and(|base| self.results[base].laid_out) {
+        if is_aggregate(ty) && self.aggregates.is_laid_out(base) {
             return self.compute_laid_out(id, Spv::CompositeExtract, ty, &operands);
         }
         self.compute(Spv::CompositeExtract, ty, operands)
     }
 
     /// Computes the laid-out result of the instruction `id`, and makes it plain if it is used whole.
+    #[inline(never)]
     fn compute_laid_out(&mut self, id: InstId, op: Spv, ty: TypeId, operands: &[Word]) -> Id {
         let laid_out = self.builder.ty_in(ty, Form::LaidOut);
         let value = self.compute_as(op, laid_out, operands);
-        if self.results[id].used == Use::Whole {
+        if self.is_used_whole(id) {
             return self.change_form(value, ty, Form::Plain);
         }
-        self.results[id].laid_out = true;
+        self.aggregates.keep_laid_out(id);
         value
     }
 
@@ -137,45 +152,40 @@ impl Writer<'_> {
     /// Some drivers miscompile a chain that extends another, so none does.
     #[inline]
     pub(super) fn address(&mut self, pointer: Value) -> Id {
-        let is_variable = match pointer.as_inst() {
-            Some(id) => self.results[id].id != 0,
-            None => !self.is_wrapped(pointer),
-        };
-        if is_variable { self.value(pointer) } else { self.reuse_or(pointer, Self::access_chain) }
+        match self.builder.values[pointer] {
+            id @ 1.. if !self.is_wrapped(pointer) => id,
+            _ => self.reuse_or(pointer, Self::access_chain),
+        }
     }
 
     /// What was last made for `value`, if that dominates this place, or else what `make` makes now.
     #[inline(always)]
     fn reuse_or(&mut self, value: Value, make: impl FnOnce(&mut Self, Value) -> Id) -> Id {
-        let known = *self.latest(value);
-        let id = if known >= self.dominating { known } else { make(self, value) };
-        *self.latest(value) = id;
-        id
-    }
-
-    #[inline(always)]
-    fn latest(&mut self, value: Value) -> &mut Id {
-        match value.kind() {
-            ValueKind::Inst(id) => &mut self.results[id].remade,
-            ValueKind::Global(global) => &mut self.remade[global],
-            _ => unreachable!("no constant is a pointer, a texture or a sampler"),
+        if self.remade[value] < self.dominating {
+            self.remade[value] = make(self, value);
         }
+        self.remade[value]
     }
 
+    /// The indices are found from the last to the first, so they are written that way and then reversed.
+    #[inline(never)]
     fn access_chain(&mut self, pointer: Value) -> Id {
-        let (mut operands, mut root) = (Words::new(), pointer);
+        let (start, mut root) = (self.builder.code.open::<3>(), pointer);
+        let first_index = self.builder.code.len();
         while let Some((base, index)) = self.step(root) {
-            operands.push(index);
+            self.builder.code.push(index);
             root = base;
         }
         if self.is_wrapped(root) {
+            let (member, code) = (self.builder.number(0), &mut self.builder.code);
+            code.push(member);
             // The index into a binding array picks the block, so it comes first.
-            let at = operands.len() - usize::from(self.module.binding_array(root).is_some());
-            operands.insert(at, self.builder.number(0));
+            if self.module.binding_array(root).is_some() {
+                code.reverse_from(code.len() - 2);
+            }
         }
-        self.check(Limit::CHAIN_INDICES, operands.len());
-        operands.push(self.value(root));
-        operands.reverse();
+        self.check(Limit::CHAIN_INDICES, self.builder.code.len() - first_index);
+        self.builder.code.reverse_from(first_index);
 
         let ty = self.module.type_of(pointer);
         let ty = self.builder.pointer(ty.pointee(), ty.space().unwrap_or(AddressSpace::Function));
@@ -186,11 +196,9 @@ impl Writer<'_> {
                 .types
                 .holds(self.module.type_of(root).pointee())
                 .contains(Holds::RUNTIME_COUNT);
-        let chain = self.compute_as(
-            if is_open { Spv::PtrAccessChain } else { Spv::AccessChain },
-            ty,
-            &operands,
-        );
+        let (op, chain) =
+            (if is_open { Spv::PtrAccessChain } else { Spv::AccessChain }, self.builder.id());
+        self.builder.code.close(start, op, [ty, chain, self.builder.values[root]]);
         self.inherit_divergence(chain, pointer)
     }
 
@@ -216,15 +224,19 @@ impl Writer<'_> {
     /// Whether `root` is a global whose contents are the one member of a block.
     #[inline]
     fn is_wrapped(&self, root: Value) -> bool {
-        let global = root.as_global().map(|global| &self.module.globals[global]);
-        global.is_some_and(|global| {
-            global.space.is_host_shared()
-                && !self.builder.is_opencl
-                && !self.builder.is_block(self.module.types.resource(global.ty))
-        })
+        root.as_global().is_some_and(|global| self.wrapped[global])
+    }
+
+    pub(super) fn find_wrapped_globals(&mut self) {
+        for &id in self.lowered.globals() {
+            let global = &self.module.globals[id];
+            self.wrapped[id] = global.space.is_host_shared()
+                && !self.builder.is_block(self.module.types.resource(global.ty));
+        }
     }
 
     /// Loads a texture or a sampler from its global or its parameter.
+    #[inline(never)]
     pub(super) fn handle(&mut self, handle: Value) -> Id {
         self.reuse_or(handle, |writer, handle| {
             let variable = writer.value(handle);

@@ -2,6 +2,7 @@
 //!
 //! Every value has the plain form of its type, except as `memory` explains.
 
+mod aggregates;
 mod binding_array;
 mod control;
 mod entry;
@@ -10,20 +11,19 @@ mod intrinsics;
 mod memory;
 mod opencl;
 mod operators;
-mod uses;
 
 use smallvec::{SmallVec, smallvec};
 use spirv::{FunctionControl, Op as Spv, Word};
 use xlate_ir::{
-    AddressSpace, Arena, Diagnostic, FunctionId, GlobalId, Inst, InstId, Module, Op, Operands, Run,
-    Span, TypeId, Value, ValueKind,
+    AddressSpace, Arena, Diagnostic, Function, FunctionId, GlobalId, Inst, InstId, Module, Op,
+    Operands, Run, Span, TypeId, Value, ValueMap,
 };
 use xlate_lower::{Line, Lowered};
 
+use self::aggregates::Aggregates;
 use self::control::Construct;
 use self::entry::Output;
 use self::helpers::Helpers;
-use self::uses::Use;
 use crate::builder::{Builder, Id, Limit, Section};
 use crate::{Options, Written, profile};
 
@@ -38,16 +38,20 @@ pub struct Writer<'a> {
     /// Functions have consecutive ids, in the order of their handles.
     first_function: Id,
     helpers: Helpers,
-    results: Arena<InstId, Outcome>,
-    /// For each global, the same as [`Outcome::remade`].
-    remade: Arena<GlobalId, Id>,
+    /// The latest access chain of each pointer, and the latest load of each texture or sampler.
+    remade: ValueMap<Id>,
+    /// Whether the contents of each global are the one member of a block.
+    wrapped: Arena<GlobalId, bool>,
+    aggregates: Aggregates,
     /// The kinds of resource that a barrier orders.
     synchronized: SmallVec<[AddressSpace; 2]>,
     local_count: usize,
 
     /// The variables of the current function, which go at the start of its first block.
     locals: Section,
-    outputs: SmallVec<[Output; 8]>,
+    /// The result of the current function and its members, if that is an entry point.
+    output_type: TypeId,
+    outputs: Vec<Output>,
     constructs: Vec<Construct>,
     /// The label of the block being written; `None` once it has ended.
     block: Option<Id>,
@@ -57,18 +61,6 @@ pub struct Writer<'a> {
     first_source: Id,
     /// The latest `OpLine`, which holds until its block ends, and that block.
     line: Option<(Line, Id)>,
-}
-
-/// What is known of an instruction's result.
-#[derive(Clone, Copy, Default)]
-struct Outcome {
-    /// Its id; none for a pointer to a part, which has an access chain instead.
-    id: Id,
-    /// The latest access chain of a pointer, or the latest load of a texture or a sampler.
-    remade: Id,
-    used: Use,
-    /// Whether it still has the laid-out form of its type.
-    laid_out: bool,
 }
 
 impl<'a> Writer<'a> {
@@ -83,12 +75,14 @@ impl<'a> Writer<'a> {
             builder,
             demotes: profile::demotes(options),
             helpers: Helpers::default(),
-            results: Arena::filled(module.code.table_len(), Outcome::default()),
-            remade: Arena::filled(module.globals.len(), 0),
+            remade: ValueMap::filled(module, 0),
+            wrapped: Arena::filled(module.globals.len(), false),
+            aggregates: Aggregates::default(),
             synchronized: SmallVec::new(),
             local_count: 0,
             locals: Section::with_capacity(64),
-            outputs: SmallVec::new(),
+            output_type: TypeId::VOID,
+            outputs: Vec::new(),
             constructs: Vec::with_capacity(8),
             block: None,
             dominating: 0,
@@ -97,7 +91,7 @@ impl<'a> Writer<'a> {
         }
     }
 
-    pub fn write(mut self) -> Result<Written, Diagnostic> {
+    pub fn write(&mut self) -> Result<Written, Diagnostic> {
         let (lowered, module) = (self.lowered, self.module);
         let is_opencl = self.builder.is_opencl;
         if is_opencl {
@@ -108,10 +102,9 @@ impl<'a> Writer<'a> {
         } else {
             self.builder.declare_overrides(lowered);
             self.builder.declare_globals(lowered);
+            self.find_wrapped_globals();
         }
-        let mut is_entry = Arena::filled(module.functions.len(), false);
-        module.entry_points.iter().for_each(|entry| is_entry[entry.function] = true);
-        for &function in lowered.order.iter().filter(|&&function| !is_entry[function]) {
+        for &function in lowered.order.iter().filter(|it| it.index() >= module.entry_points.len()) {
             self.function(function);
         }
         for (entry, pipeline) in module.entry_points.iter().zip(&lowered.pipelines) {
@@ -129,21 +122,21 @@ impl<'a> Writer<'a> {
         self.builder.finish(names.collect())
     }
 
+    #[inline(never)]
     fn function(&mut self, handle: FunctionId) {
         let function = &self.module.functions[handle];
         self.point_at(function.span);
         let mut signature: Words = smallvec![self.builder.ty(function.result)];
         let params = &self.module.code[function.params()];
-        signature.extend(params.iter().map(|param| self.builder.parameter_type(param.ty)));
+        params.iter().for_each(|param| signature.push(self.builder.parameter_type(param.ty)));
         let (globals, passed) = (&self.module.globals, self.passed_globals(handle));
-        signature
-            .extend(passed.iter().map(|&global| self.builder.global_pointer(&globals[global])));
+        passed.iter().for_each(|&id| signature.push(self.builder.global_pointer(&globals[id])));
 
         let id = self.function_id(handle);
         self.builder.name(id, function.name);
         let first_param = self.open_function(id, &signature);
         for (param, id) in function.params().into_iter().zip(first_param..) {
-            self.results[param].id = id;
+            self.builder.values[param] = id;
             if let Op::Param { name } = self.module.code[param].op {
                 self.builder.name(id, name);
             }
@@ -152,9 +145,8 @@ impl<'a> Writer<'a> {
             self.builder.bind_global(global, id);
             self.builder.name(id, globals[global].name);
         }
-        let start = self.builder.code.words().len();
-        self.find_uses(function.body(), false);
-        self.body(function.body());
+        let start = self.builder.code.len();
+        self.body(function);
         self.close_function(start, function.result);
     }
 
@@ -164,6 +156,7 @@ impl<'a> Writer<'a> {
     }
 
     /// Writes up to the first label, and returns the first of the parameters' consecutive ids.
+    #[inline(never)]
     fn open_function(&mut self, id: Id, signature: &[Id]) -> Id {
         let ty = self.builder.function_type(signature);
         self.emit(Spv::Function, [signature[0], id, FunctionControl::NONE.bits(), ty]);
@@ -177,38 +170,50 @@ impl<'a> Writer<'a> {
     }
 
     /// Ends the function whose first block has its instructions from the word `start` on.
+    #[inline(never)]
     fn close_function(&mut self, start: usize, result: TypeId) {
         if self.block.is_some() {
             // With a result, this is where paths that have all returned would meet.
             self.end_block(if result == TypeId::VOID { Spv::Return } else { Spv::Unreachable }, []);
         }
         self.emit(Spv::FunctionEnd, []);
-        self.builder.code.insert(start, &mut self.locals);
+        if self.locals.len() > 0 {
+            self.builder.code.insert(start, &[&self.locals]);
+            self.locals.clear();
+        }
         self.check(Limit::IDS, self.builder.next_id() as usize);
     }
 
-    fn body(&mut self, body: Run<InstId>) {
-        let (code, end) = (&self.module.code, body.range().end);
-        let mut at = body.range().start;
-        while at < end {
-            let id = InstId::new(at);
+    fn body(&mut self, function: &Function) {
+        let (code, body) = (&self.module.code, function.body());
+        let (insts, uses, mut at) = (&code[body], self.lowered.uses(body), 0);
+        self.aggregates.begin(function.insts);
+        while let Some((inst, uses)) = insts.get(at).zip(uses.get(at)) {
+            let id = body.at(at);
             at += 1;
-            if self.results[id].used != Use::Nothing {
+            if uses.is_live() {
                 self.point_at(code.span(id));
                 if self.first_source != 0 {
-                    self.mark_line(code[id].op, code.span(id));
+                    self.mark_line(inst.op, code.span(id));
                 }
-                self.instruction(id, code[id]);
+                self.instruction(id, inst);
                 if self.block.is_none() {
-                    at = self.end_of_clause().map_or(end, InstId::index);
+                    let Some(next) = self.end_of_clause() else { break };
+                    at = next.index() - body.range().start;
                 }
             }
         }
     }
 
+    /// Whether anything reads the parameter `id`.
+    fn is_used(&self, id: InstId) -> bool {
+        self.lowered.uses(Run::new(id.index(), id.index() + 1))[0].is_live()
+    }
+
     #[inline(always)]
-    fn instruction(&mut self, id: InstId, Inst { op, ty }: Inst) {
-        self.results[id].id = match op {
+    fn instruction(&mut self, id: InstId, inst: &Inst) {
+        let ty = inst.ty;
+        self.builder.values[id] = match inst.op {
             Op::Var { name, init } => self.variable(name, ty.pointee(), init),
             Op::Let { name, value } => self.rename(id, name, value),
             Op::Load { pointer } => self.load(id, ty, pointer),
@@ -225,6 +230,8 @@ impl<'a> Writer<'a> {
                 self.view(buffer, offset, ty.pointee())
             }
             Op::Swizzle { vector, pattern } => self.swizzle(ty, vector, pattern),
+            // A stage's outputs are stored one by one, so their structure need not be built.
+            Op::Construct { .. } if ty == self.output_type => return,
             Op::Construct { parts } => self.construct(ty, parts),
             Op::Splat { value } => self.broadcast(value, ty),
             Op::Convert { value } if ty.is_scalar_or_vector() => self.convert(value, ty),
@@ -258,31 +265,37 @@ impl<'a> Writer<'a> {
         };
     }
 
+    #[inline(never)]
     fn call(&mut self, function: FunctionId, ty: TypeId, args: Operands) -> Id {
-        let mut operands: Words = smallvec![self.function_id(function)];
-        operands.extend(self.module.code[args].iter().map(|&arg| self.value(arg)));
-        operands.extend(
-            self.passed_globals(function).iter().map(|&global| self.builder.global(global)),
-        );
-        self.compute_list(Spv::FunctionCall, ty, &operands)
+        let start = self.open_with::<3>(&self.module.code[args]);
+        for &global in self.passed_globals(function) {
+            self.builder.code.push(self.builder.global(global));
+        }
+        let operands = [self.builder.ty(ty), self.builder.id(), self.function_id(function)];
+        self.builder.code.close(start, Spv::FunctionCall, operands);
+        operands[1]
     }
 
-    /// The id of an operand. For a global it is the variable.
     #[inline(always)]
     fn value(&mut self, value: Value) -> Id {
-        match value.kind() {
-            ValueKind::Inst(id) => self.results[id].id,
-            ValueKind::Constant(id) => self.builder.constant(id),
-            ValueKind::Global(id) => self.builder.global(id),
-            ValueKind::Override(id) => self.builder.override_id(id),
-        }
+        self.builder.value(value)
     }
 
-    #[inline]
     fn values(&mut self, values: &[Value]) -> Words {
         let mut ids = Words::new();
         values.iter().for_each(|&value| ids.push(self.value(value)));
         ids
+    }
+
+    /// [Opens](Section::open) an instruction that has `N` operands and then `values`.
+    #[inline(always)]
+    fn open_with<const N: usize>(&mut self, values: &[Value]) -> usize {
+        let start = self.builder.code.open::<N>();
+        for &value in values {
+            let id = self.value(value);
+            self.builder.code.push(id);
+        }
+        start
     }
 
     /// Writes an instruction without a result.
@@ -292,20 +305,29 @@ impl<'a> Writer<'a> {
     }
 
     /// Writes an instruction whose result has the plain form of `ty`.
-    #[inline(always)]
+    #[inline(never)]
     fn compute<const N: usize>(&mut self, op: Spv, ty: TypeId, operands: [Word; N]) -> Id {
-        let ty = self.builder.ty(ty);
-        self.compute_as(op, ty, &operands)
+        let (ty, id) = (self.builder.ty(ty), self.builder.id());
+        self.builder.code.emit_result(op, ty, id, operands);
+        id
     }
 
-    #[inline]
+    #[inline(never)]
+    fn compute_from(&mut self, op: Spv, ty: TypeId, values: &[Value]) -> Id {
+        let start = self.open_with::<2>(values);
+        let operands = [self.builder.ty(ty), self.builder.id()];
+        self.builder.code.close(start, op, operands);
+        operands[1]
+    }
+
+    #[inline(never)]
     fn compute_list(&mut self, op: Spv, ty: TypeId, operands: &[Word]) -> Id {
         let ty = self.builder.ty(ty);
         self.compute_as(op, ty, operands)
     }
 
     /// Writes an instruction whose result has the declared type `ty`.
-    #[inline(always)]
+    #[inline(never)]
     fn compute_as(&mut self, op: Spv, ty: Id, operands: &[Word]) -> Id {
         let id = self.builder.id();
         self.builder.code.emit_list(op, [ty, id], operands);

@@ -14,6 +14,7 @@ impl Writer<'_> {
         self.compute_list(Spv::VectorShuffle, ty, &operands[..2 + ty.rows() as usize])
     }
 
+    #[inline(never)]
     pub(super) fn construct(&mut self, ty: TypeId, parts: Operands) -> Id {
         let parts = &self.module.code[parts];
         if let (&[whole], true) = (parts, ty.is_numeric()) {
@@ -22,9 +23,8 @@ impl Writer<'_> {
         if self.builder.is_opencl {
             return self.compose(ty, parts);
         }
-        let parts = self.values(parts);
         self.check(Limit::PARTS, parts.len());
-        self.compute_list(Spv::CompositeConstruct, ty, &parts)
+        self.compute_from(Spv::CompositeConstruct, ty, parts)
     }
 
     /// `value`, repeated if it is a scalar and `shape` is a vector.
@@ -36,6 +36,7 @@ impl Writer<'_> {
         self.repeat(value, shape.rows())
     }
 
+    #[inline(never)]
     fn repeat(&mut self, scalar: Value, count: u32) -> Id {
         let (id, ty) = (self.value(scalar), self.module.type_of(scalar).with_size(count));
         if scalar.as_constant().is_some() {
@@ -50,6 +51,7 @@ impl Writer<'_> {
     }
 
     /// Converts a scalar or a vector to the same shape of another scalar, unless the types are the same.
+    #[inline(never)]
     pub(super) fn convert_id(&mut self, value: Id, from: TypeId, to: TypeId) -> Id {
         if from == to {
             return value;
@@ -96,6 +98,7 @@ impl Writer<'_> {
         if from == to { value } else { self.compute_as(Spv::Bitcast, to, &[value]) }
     }
 
+    #[inline(never)]
     pub(super) fn unary(&mut self, op: UnaryOp, ty: TypeId, value: Value) -> Id {
         let op = match op {
             UnaryOp::Negate => Family::of(ty).pick(Spv::FNegate, Spv::SNegate, Spv::SNegate),
@@ -126,6 +129,7 @@ impl Writer<'_> {
     }
 
     /// A product of floats that is a vector or a matrix. A scalar factor must come second.
+    #[inline(never)]
     fn product(&mut self, ty: TypeId, left: Value, right: Value) -> Id {
         let (left, right) =
             if self.module.type_of(left).is_scalar() { (right, left) } else { (left, right) };

@@ -92,7 +92,8 @@ impl Code {
     pub fn pool(&mut self, values: impl IntoIterator<Item = Value>) -> Operands {
         let start = self.pool.len();
         self.pool.push(Value::pack(0, 0));
-        self.pool.extend(values);
+        // Lists are a few values long, for which a loop beats a call of `memcpy`.
+        values.into_iter().for_each(|value| self.pool.push(value));
         self.pool[start] = Value::pack(0, self.pool.len() - start - 1);
         Operands(start as u32)
     }

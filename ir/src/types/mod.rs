@@ -16,6 +16,7 @@ use self::id::FIRST_INTERNED;
 pub use self::id::{Access, AddressSpace, TypeId};
 pub use self::scalar::Scalar;
 pub use self::texture::{Dimension, TexelFormat, Texture, TextureKind};
+use crate::arena::clone_with_room;
 use crate::{Arena, ExprId, Handle, Io, Name, ResultStruct, Run, Span, handle};
 
 /// What a [`TypeId`] stands for.
@@ -205,6 +206,18 @@ impl Types {
     pub fn with_capacity(structs: usize, members: usize) -> Self {
         let (structs, members) = (Arena::with_capacity(structs), Arena::with_capacity(members));
         Self { structs, members, ..Self::default() }
+    }
+
+    /// A copy with room for a few more types.
+    pub(crate) fn clone_with_room(&self) -> Self {
+        Self {
+            interned: clone_with_room(&self.interned, 6),
+            lookup: self.lookup.clone(),
+            structs: self.structs.clone_with_room(3),
+            members: self.members.clone_with_room(8),
+            result_structs: self.result_structs.clone(),
+            has_binding_arrays: self.has_binding_arrays,
+        }
     }
 
     /// The handle of `ty`.
@@ -456,7 +469,7 @@ impl Types {
         const USUAL: usize = 28;
         self.has_binding_arrays |= matches!(ty, Type::BindingArray(..));
         let Self { interned, lookup, .. } = self;
-        if interned.is_empty() {
+        if interned.capacity() == 0 {
             (*interned, *lookup) = (Vec::with_capacity(USUAL), HashTable::with_capacity(USUAL));
         }
         let at = interned.len();

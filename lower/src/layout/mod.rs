@@ -130,6 +130,7 @@ impl Options {
 }
 
 /// Gives every resource and hidden input of `lowered` its slot.
+#[inline(never)]
 pub(crate) fn arrange(lowered: &mut Lowered, request: &Request) -> Result<(), Diagnostic> {
     let Lowered { module, pipelines, .. } = lowered;
     let hidden = pipelines.iter().find_map(hidden_claim);

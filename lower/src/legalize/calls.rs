@@ -7,7 +7,8 @@
 
 use std::hash::BuildHasher;
 
-use hashbrown::{DefaultHashBuilder, HashTable};
+use foldhash::fast::FixedState;
+use hashbrown::HashTable;
 use smallvec::SmallVec;
 use xlate_ir::{
     AddressSpace, Arena, FunctionId, GlobalId, Holds, Module, Name, Op, Operands, Scalar, Span,
@@ -142,16 +143,14 @@ pub struct Jobs {
     jobs: Arena<FunctionId, Job>,
     passings: Vec<Passing>,
     lookup: HashTable<FunctionId>,
-    hasher: DefaultHashBuilder,
 }
 
 impl Jobs {
     pub fn new(module: &Module) -> Self {
         Self {
             jobs: Arena::with_capacity(module.functions.len() + 8),
-            passings: Vec::new(),
+            passings: Vec::with_capacity(4 * module.functions.len().saturating_sub(1)),
             lookup: HashTable::new(),
-            hasher: DefaultHashBuilder::default(),
         }
     }
 
@@ -165,7 +164,7 @@ impl Jobs {
 
     /// The function for `routine` with the passings from `start` to the end of the pool.
     fn request(&mut self, routine: Routine, start: usize, span: Span) -> FunctionId {
-        let Self { jobs, passings, lookup, hasher } = self;
+        let (Self { jobs, passings, lookup }, hasher) = (self, FixedState::default());
         let key = |job: Job| (job.routine, &passings[job.passings.0..job.passings.1]);
         let job = Job { routine, span, passings: (start, passings.len()) };
         let hash = hasher.hash_one(key(job));
@@ -186,8 +185,14 @@ impl Legalizer<'_> {
     /// A call that the source makes.
     pub(super) fn call(&mut self, function: FunctionId, args: Operands, ty: TypeId) -> Value {
         let source = self.source;
-        let args: Arguments = source.code[args].iter().map(|&arg| self.operand(arg)).collect();
-        self.call_routine(Routine::Function(function), source.functions[function].span, ty, &args)
+        let mut operands = Arguments::new();
+        source.code[args].iter().for_each(|&arg| operands.push(self.operand(arg)));
+        self.call_routine(
+            Routine::Function(function),
+            source.functions[function].span,
+            ty,
+            &operands,
+        )
     }
 
     /// A call of `helper` that gives a `ty`.
@@ -272,6 +277,7 @@ impl Legalizer<'_> {
     }
 
     /// Passes `pointer` as its root and the path from there.
+    #[inline(never)]
     fn pass_path(&mut self, mut pointer: Value, values: &mut Values) {
         let (first_step, first_value) = (self.jobs.passings.len(), values.len());
         loop {
@@ -296,14 +302,15 @@ impl Legalizer<'_> {
     }
 
     /// Builds the copy of `id` that `job` describes, and gives its name and its result type.
+    #[inline(never)]
     pub(super) fn called_function(&mut self, id: FunctionId, job: Job) -> (Name, TypeId) {
         let (source, function) = (self.source, self.source.functions[id]);
-        let args = self.receive(job, |_, at| match source.code[function.params().at(at)].op {
+        let args = self.receive(job, &|_, at| match source.code[function.params().at(at)].op {
             Op::Param { name } => name,
             _ => function.name,
         });
-        for (param, arg) in function.params().into_iter().zip(args) {
-            self.operands[param] = Some(arg);
+        for (param, arg) in function.params().into_iter().zip(&args) {
+            self.operands[param] = Some(*arg);
         }
         self.body(id);
         self.close_body(function.result);
@@ -311,8 +318,9 @@ impl Legalizer<'_> {
     }
 
     /// Builds `helper` as `job` describes, and gives its name and its result type.
+    #[inline(never)]
     pub(super) fn helper_function(&mut self, helper: &Helper, job: Job) -> (Name, TypeId) {
-        let args = self.receive(job, |module, at| module.names.add(helper.params[at]));
+        let args = self.receive(job, &|module, at| module.names.add(helper.params[at]));
         let value = match helper.body {
             Body::Fixed(body) | Body::Generic(body) => {
                 let values: Values = args.iter().map(|&arg| self.materialize(arg)).collect();
@@ -323,16 +331,16 @@ impl Legalizer<'_> {
         if value.is_some() {
             self.b.statement(Op::Return { value });
         }
-        let mut name = helper.name.to_owned();
+        let mut name = self.b.module.names.add(helper.name);
         if let Some(ty) = self.pointee(args[0]).filter(|_| !matches!(helper.body, Body::Fixed(_))) {
-            spell_suffix(&self.b.module, ty, &mut name);
+            name = with_type(&mut self.b.module, name, ty);
         }
-        let name = self.b.module.names.add(&name);
         (self.name_after_root(name, job), value.map_or(TypeId::VOID, |value| self.b.ty(value)))
     }
 
     /// Declares the parameters of `job`, and makes its arguments from them.
-    fn receive(&mut self, job: Job, name_of: impl Fn(&mut Module, usize) -> Name) -> Arguments {
+    #[inline(never)]
+    fn receive(&mut self, job: Job, name_of: &dyn Fn(&mut Module, usize) -> Name) -> Arguments {
         let (steps, mut params, mut started) = (job.passings.0..job.passings.1, Values::new(), 0);
         for at in steps.clone() {
             let passing = self.jobs.passings[at];
@@ -343,7 +351,7 @@ impl Legalizer<'_> {
                 params.push(self.b.push(Op::Param { name }, ty));
             }
         }
-        let (mut args, mut params) = (Arguments::new(), params.into_iter());
+        let (mut args, mut params) = (Arguments::new(), params.iter().copied());
         let mut param = || params.next().expect("each step's parameters were declared");
         for at in steps {
             let passing = self.jobs.passings[at];
@@ -366,28 +374,27 @@ impl Legalizer<'_> {
     fn name_after_root(&mut self, name: Name, job: Job) -> Name {
         let steps = &self.jobs.passings[job.passings.0..job.passings.1];
         let Some(root) = steps.iter().find_map(|step| step.root()) else { return name };
-        let Module { names, globals, .. } = &self.b.module;
-        let suffix = ["_", &names[globals[root].name]].concat();
-        self.b.suffixed(name, &suffix)
+        self.b.named_after(name, root)
     }
 }
 
-/// Appends `_i32`, `_vec3f`, `_mat4x4f`, `_Light` or the like to `name`.
-fn spell_suffix(module: &Module, ty: TypeId, name: &mut String) {
+/// `name` followed by `_i32`, `_vec3f`, `_mat4x4f`, `_Light` or the like.
+fn with_type(module: &mut Module, name: Name, ty: TypeId) -> Name {
     let digit = |count: u32| ["2", "3", "4"][count as usize - 2];
     let letter = |scalar: Scalar| match scalar {
         Scalar::F16 => "h",
         Scalar::F32 | Scalar::I32 | Scalar::U32 => &scalar.name()[..1],
         _ => scalar.name(),
     };
-    match module.types.get(ty) {
-        Type::Scalar(scalar) => name.extend(["_", scalar.name()]),
-        Type::Vector(scalar, size) => name.extend(["_vec", digit(size), letter(scalar)]),
+    let suffix = match module.types.get(ty) {
+        Type::Scalar(scalar) => ["_", scalar.name()].concat(),
+        Type::Vector(scalar, size) => ["_vec", digit(size), letter(scalar)].concat(),
         Type::Matrix(scalar, columns, rows) => {
-            name.extend(["_mat", digit(columns), "x", digit(rows), letter(scalar)]);
+            ["_mat", digit(columns), "x", digit(rows), letter(scalar)].concat()
         }
-        Type::Struct(id) => name.extend(["_", &module.names[module.types[id].name]]),
-        Type::Array(..) => name.push_str("_array"),
-        _ => {}
-    }
+        Type::Struct(id) => ["_", &module.names[module.types[id].name]].concat(),
+        Type::Array(..) => "_array".to_owned(),
+        _ => return name,
+    };
+    module.names.add_suffixed(name, &suffix)
 }

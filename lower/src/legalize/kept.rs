@@ -4,13 +4,13 @@
 //! computed at the top of each entry point, under the usual guards, and reaches its callees in private
 //! variables. Only the sizes of arrays and workgroups stay override-expressions.
 
-use hashbrown::{HashMap, HashSet};
+use hashbrown::HashSet;
 use xlate_ir::{
     AddressSpace, Arena, EntryPoint, ExprId, GlobalId, Inst, InstId, Intrinsic, Op, Override,
     OverrideExpr, OverrideId, TypeId, Value,
 };
 
-use super::Legalizer;
+use super::{Legalizer, Map};
 use crate::keep::{self, Late, Timing};
 use crate::{KeptOverride, Needs};
 
@@ -20,17 +20,18 @@ pub struct Kept {
     pub overrides: Arena<OverrideId, KeptOverride>,
     ids: Arena<OverrideId, [u32; 2]>,
     /// For an override of the source, its value and the flag that says whether that is set.
-    constants: HashMap<OverrideId, (Value, Option<Value>)>,
+    constants: Map<OverrideId, (Value, Option<Value>)>,
     /// What the source's expressions are as expressions of the lowered module.
-    sizes: HashMap<ExprId, Value>,
+    sizes: Map<ExprId, Value>,
     /// What they are in the current entry point.
-    computed: HashMap<ExprId, Value>,
+    computed: Map<ExprId, Value>,
     /// What holds them for the other functions.
-    variables: HashMap<ExprId, GlobalId>,
+    variables: Map<ExprId, GlobalId>,
 }
 
 impl Legalizer<'_> {
     /// What the source's override-expression `value` is in the current function.
+    #[inline(never)]
     pub(super) fn override_value(&mut self, value: Value) -> Value {
         let Some((id, late)) = self.late(value) else { return self.constant(value) };
         match (self.source.override_exprs[id].op, self.kept.computed.get(&id)) {
@@ -44,6 +45,7 @@ impl Legalizer<'_> {
     }
 
     /// The source's `value` as a constant or an override-expression, fit to be a size.
+    #[inline(never)]
     pub(super) fn size(&mut self, value: Value) -> Value {
         for id in self.late_closure([value]) {
             if !self.kept.sizes.contains_key(&id) {
@@ -78,6 +80,7 @@ impl Legalizer<'_> {
     }
 
     /// Computes the late values that `entry` and its callees use, and starts the private variables that need one.
+    #[inline(never)]
     pub(super) fn compute_late_values(&mut self, entry: &EntryPoint) {
         let (source, reached) = (self.source, self.info.reachable([entry.function]));
         let (mut own, mut shared) = (Vec::new(), Vec::new());
@@ -117,7 +120,7 @@ impl Legalizer<'_> {
         let Op::Override { id } = op else {
             // No operation of an override-expression looks at its instruction's handle.
             let any = self.source.functions[entry.function].insts.range().start;
-            let result = self.instruction(InstId::new(any), Inst { op, ty });
+            let result = self.other_instruction(InstId::new(any), Inst { op, ty });
             return self.materialize(result.expect("an expression has a value"));
         };
         let (declared, (value, is_set)) = (self.source.overrides[id], self.kept_constant(id));

@@ -19,8 +19,8 @@ mod survey;
 mod usage;
 
 use xlate_ir::{
-    AddressSpace, Arena, Code, Diagnostic, Function, FunctionId, Global, GlobalId, InstId, Module,
-    Name, Op, Semantics, TypeId, Value,
+    AddressSpace, Arena, Code, ConstId, Diagnostic, Function, FunctionId, Global, GlobalId, Module,
+    Name, Op, Run, Semantics, TypeId, Value, ValueMap,
 };
 use xlate_validator::ModuleInfo;
 
@@ -49,8 +49,7 @@ pub fn lower(
         Specialized::new(module, info, options, profile.needs)?;
     options.check_layout(module, profile.slots, entries.len())?;
     let size = module.code.table_len();
-    (tables.overrides, tables.override_exprs) = Default::default();
-    let capacity = size + size / 2 + 64;
+    let capacity = size + size / 4 + size.min(256) / 2 + 32;
     tables.code = Code::with_capacity(capacity);
     tables.functions = Arena::with_capacity(module.functions.len() + 8);
     let mut legalizer = Legalizer {
@@ -61,7 +60,7 @@ pub fn lower(
         is_checked: !options.unchecked && module.semantics == Semantics::Wgsl,
         overrides,
         b: Builder::new(tables, capacity),
-        operands: Arena::filled(size, None),
+        operands: ValueMap::filled(module, None),
         jobs: Jobs::new(module),
         usage: Usage::default(),
         survey: Survey::new(module),
@@ -74,6 +73,9 @@ pub fn lower(
         kept: Kept::default(),
         outputs: None,
     };
+    for constant in Run::<ConstId>::new(0, module.constants.table_len()) {
+        legalizer.operands[Value::from(constant)] = Some(Operand::Value(constant.into()));
+    }
     legalizer.plan_globals(&entries);
     if let ([chosen], true) = (&entries[..], options.is_for_sdl3()) {
         legalizer.plan_pairs(chosen.entry)?;
@@ -84,6 +86,9 @@ pub fn lower(
     debug_assert_eq!(xlate_validator::verify(&lowered.module), Ok(()));
     Ok(lowered)
 }
+
+/// A table that costs nothing to make, and is seldom filled.
+type Map<K, V> = hashbrown::HashMap<K, V, foldhash::fast::FixedState>;
 
 /// What a source value has become.
 #[derive(Clone, Copy, Debug)]
@@ -110,11 +115,12 @@ struct Legalizer<'a> {
     is_checked: bool,
     overrides: Overrides,
     b: Builder,
-    /// What each source instruction has become in the current copy of its function.
-    operands: Arena<InstId, Option<Operand>>,
+    /// What each source value has become in the current copy of its function. A global has an entry once
+    /// that has been noted as mentioned.
+    operands: ValueMap<Option<Operand>>,
     jobs: Jobs,
     usage: Usage,
-    survey: Survey,
+    survey: Survey<'a>,
     flow: Flow,
     memory: Memory,
     hidden: Hidden,
@@ -155,6 +161,11 @@ impl Legalizer<'_> {
             let param_count = params.count() as u32;
             let function = Function { name, insts, param_count, result, span: job.span };
             self.b.module.functions.push(function);
+            for &global in self.usage.current_mentions() {
+                if self.source.globals.get(global).is_some() {
+                    self.operands[Value::from(global)] = None;
+                }
+            }
             if self.options.is_for_sdl3() {
                 self.sample_through_pairs(insts);
             }
@@ -163,7 +174,7 @@ impl Legalizer<'_> {
         Ok(())
     }
 
-    fn finish(mut self, entries: &[Chosen]) -> Result<Lowered, Diagnostic> {
+    fn finish(&mut self, entries: &[Chosen]) -> Result<Lowered, Diagnostic> {
         self.declare_hidden_block();
         let slots = Slots::new(self.source, self.info, self.profile.slots)?;
         let module = std::mem::take(&mut self.b.module);
@@ -265,24 +276,37 @@ impl Legalizer<'_> {
     /// What the source's `value` has become.
     #[inline(always)]
     fn operand(&mut self, value: Value) -> Operand {
-        if let Some(id) = value.as_inst() {
-            return self.operands[id].expect("a value is defined before its uses");
+        self.operands[value].unwrap_or_else(|| self.first_operand(value))
+    }
+
+    /// Likewise, for an override-expression or for the first use of a global.
+    #[inline(never)]
+    fn first_operand(&mut self, value: Value) -> Operand {
+        let Some(id) = value.as_global() else { return self.override_value(value).into() };
+        let operand = self.global_operand(id);
+        if self.memory.form(id) != Form::Wrapped {
+            self.operands[value] = Some(operand);
         }
-        match value.as_global() {
-            _ if value.as_constant().is_some() => value.into(),
-            Some(id) => self.global_operand(id),
-            None => self.override_value(value).into(),
+        operand
+    }
+
+    /// Like [`operand`](Self::operand), for a value that the target has as one value.
+    #[inline(always)]
+    fn value(&mut self, value: Value) -> Value {
+        if let Some(Operand::Value(value)) = self.operands[value] {
+            value
+        } else {
+            self.other_value(value)
         }
     }
 
-    /// Likewise, for a value that the target has as one value.
-    #[inline(always)]
-    fn value(&mut self, value: Value) -> Value {
+    #[inline(never)]
+    fn other_value(&mut self, value: Value) -> Value {
         let operand = self.operand(value);
         self.materialize(operand)
     }
 
-    #[inline(always)]
+    #[inline]
     fn materialize(&mut self, operand: Operand) -> Value {
         match operand {
             Operand::Value(value) => value,

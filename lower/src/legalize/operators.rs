@@ -3,7 +3,7 @@
 //! At run time `x / 0` and `MIN / -1` are the dividend and both remainders are zero, so such a divisor
 //! becomes one. A shift's count wraps, and a float that is out of an integer's range saturates.
 
-use xlate_ir::BinaryOp::{self, Divide, Multiply, Remainder, Subtract};
+use xlate_ir::BinaryOp::{self, Divide, Multiply, Remainder, ShiftLeft, ShiftRight, Subtract};
 use xlate_ir::{BinaryFlags, Literal, Op, Operands, Scalar, TypeId, Value};
 
 use super::Legalizer;
@@ -23,8 +23,25 @@ static REMAINDER: Helper = Helper::generic("mod", &["a", "b"], |b, args| {
 });
 
 impl Legalizer<'_> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn binary(
+        &mut self,
+        op: BinaryOp,
+        flags: BinaryFlags,
+        left: Value,
+        right: Value,
+        ty: TypeId,
+    ) -> Value {
+        let is_guarded = matches!(op, Divide | Remainder | ShiftLeft | ShiftRight)
+            & (ty.with_size(1) != TypeId::F32);
+        if is_guarded | ty.is_matrix() | self.needs(Needs::NO_MATRIX_PRODUCTS) {
+            return self.rewrite_binary(op, flags, left, right, ty);
+        }
+        self.b.operator(op, flags, left, right, ty)
+    }
+
+    #[inline(never)]
+    fn rewrite_binary(
         &mut self,
         op: BinaryOp,
         flags: BinaryFlags,
@@ -49,7 +66,7 @@ impl Legalizer<'_> {
                 b.binary(op, left, right)
             });
         }
-        self.b.push(Op::Binary { op, flags, left, right }, ty)
+        self.b.operator(op, flags, left, right, ty)
     }
 
     fn divide(&mut self, op: BinaryOp, mut left: Value, mut right: Value, ty: TypeId) -> Value {
@@ -68,7 +85,7 @@ impl Legalizer<'_> {
         let is_negative = dividends.min < 0 || divisors.min < 0;
         let is_native = scalar.is_unsigned() || !is_unsafe && (op == Divide || !is_negative);
         if is_native {
-            return self.b.push(Op::binary(op, left, right), ty);
+            return self.b.operator(op, BinaryFlags::empty(), left, right, ty);
         }
         let (left, right) = (self.b.splat(left, ty.rows()), self.b.splat(right, ty.rows()));
         if is_unsafe {
@@ -108,6 +125,7 @@ impl Legalizer<'_> {
         self.b.push(Op::Convert { value }, ty)
     }
 
+    #[inline(never)]
     pub(super) fn construct(&mut self, parts: Operands, ty: TypeId) -> Value {
         let parts = self.values(parts);
         let is_from_scalars = ty.is_matrix() && parts.len() > ty.columns() as usize;

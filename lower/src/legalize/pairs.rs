@@ -14,6 +14,7 @@ use crate::layout::Pair;
 
 impl Legalizer<'_> {
     /// Lists the pairs of `entry`. The first pair of a texture or a sampler keeps its variable.
+    #[inline(never)]
     pub(super) fn plan_pairs(&mut self, entry: &EntryPoint) -> Result<(), Diagnostic> {
         let mut used = self.info.globals(entry.function).map(|(id, _)| self.source.globals[id]);
         if let Some(array) = used.find(|it| self.source.types.binding_count(it.ty).is_some()) {
@@ -41,14 +42,13 @@ impl Legalizer<'_> {
     }
 
     fn repeat_for(&mut self, half: GlobalId, other: GlobalId) -> GlobalId {
-        let module = &self.b.module;
-        let (global, suffix) =
-            (module.globals[half], ["_", &module.names[module.globals[other].name]].concat());
-        let name = self.b.suffixed(global.name, &suffix);
+        let global = self.b.module.globals[half];
+        let name = self.b.named_after(global.name, other);
         self.b.module.globals.push(Global { name, binding: None, ..global })
     }
 
     /// Makes the current function, which is `insts`, sample through pairs and name no other sampler.
+    #[inline(never)]
     pub(super) fn sample_through_pairs(&mut self, insts: Run<InstId>) {
         let module = &self.b.module;
         self.usage.forget(|global| {

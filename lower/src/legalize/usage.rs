@@ -1,36 +1,38 @@
 //! Records which globals and functions each lowered function names, and closes that over the calls.
 
+use smallvec::{SmallVec, smallvec};
 use xlate_ir::{Arena, FunctionId, GlobalId, Module, Run};
 
 use crate::Lowered;
 use crate::uses::UseCounts;
 
 /// What each function names directly, with repeats.
+#[derive(Default)]
 pub struct Usage {
-    mentions: Vec<GlobalId>,
-    calls: Vec<FunctionId>,
-    /// Where each function's mentions and calls start, and where the last one's end.
-    starts: Vec<(usize, usize)>,
+    mentions: SmallVec<[GlobalId; 64]>,
+    calls: SmallVec<[FunctionId; 32]>,
+    /// Where each function's mentions and calls end.
+    ends: SmallVec<[[u32; 2]; 16]>,
 }
 
-impl Default for Usage {
-    fn default() -> Self {
-        let mut starts = Vec::with_capacity(16);
-        starts.push((0, 0));
-        Self { mentions: Vec::with_capacity(128), calls: Vec::with_capacity(32), starts }
-    }
-}
+/// For each global or function, the latest function that has taken it in.
+type Takers = SmallVec<[Option<FunctionId>; 32]>;
 
 impl Usage {
-    #[inline]
+    #[inline(never)]
     pub fn mention(&mut self, global: GlobalId) {
         self.mentions.push(global);
     }
 
+    pub fn current_mentions(&self) -> &[GlobalId] {
+        &self.mentions[self.starts(self.ends.len())[0]..]
+    }
+
     /// Takes back the current function's mentions of the globals that are `unwanted`.
     pub fn forget(&mut self, unwanted: impl Fn(GlobalId) -> bool) {
-        let start = self.starts[self.starts.len() - 1].0;
-        self.mentions.extract_if(start.., |global| unwanted(*global)).for_each(drop);
+        let start = self.starts(self.ends.len())[0];
+        let kept: Vec<_> = self.mentions.drain(start..).filter(|&id| !unwanted(id)).collect();
+        self.mentions.extend(kept);
     }
 
     pub fn call(&mut self, function: FunctionId) {
@@ -38,60 +40,70 @@ impl Usage {
     }
 
     pub fn end_function(&mut self) {
-        self.starts.push((self.mentions.len(), self.calls.len()));
+        self.ends.push([self.mentions.len() as u32, self.calls.len() as u32]);
     }
 
     /// The finished `module` with its order and its globals, but no pipelines yet.
     pub fn summarize(&self, module: Module, uses: UseCounts) -> Lowered {
-        let order = self.callee_first(module.functions.handles());
+        let order = self.callee_first();
         let mut function_globals = Arena::filled(order.len(), Run::<GlobalId>::EMPTY);
-        let mut pool = Vec::with_capacity(self.mentions.len());
-        // The latest function that has taken in each global, and each callee.
-        let mut takers = Arena::filled(module.globals.len(), None);
-        let mut callers = Arena::filled(order.len(), None);
+        let mut pool = Vec::with_capacity(2 * self.mentions.len());
+        let (mut takers, mut callers) = (no_takers(module.globals.len()), no_takers(order.len()));
+        let (takers, callers) = (&mut takers[..], &mut callers[..]);
         for &function in &order {
             let (start, (mentions, calls)) = (pool.len(), self.of(function));
-            let mut is_new = |global: GlobalId| takers[global].replace(function) != Some(function);
-            pool.extend(mentions.iter().copied().filter(|&global| is_new(global)));
+            let mut take = |pool: &mut Vec<_>, global: GlobalId| {
+                if takers[global.index()].replace(function) != Some(function) {
+                    pool.push(global);
+                }
+            };
+            mentions.iter().for_each(|&global| take(&mut pool, global));
             for &callee in calls {
-                if callers[callee].replace(function) != Some(function) {
+                if callers[callee.index()].replace(function) != Some(function) {
                     for at in function_globals[callee].range() {
-                        if is_new(pool[at]) {
-                            pool.push(pool[at]);
-                        }
+                        let global = pool[at];
+                        take(&mut pool, global);
                     }
                 }
             }
             pool[start..].sort_unstable();
             function_globals[function] = Run::new(start, pool.len());
         }
-        let globals = takers.iter().filter_map(|(global, taker)| taker.map(|_| global)).collect();
-        let pipelines = Vec::with_capacity(module.entry_points.len());
+        let start = pool.len();
+        let taken = takers.iter().enumerate().filter(|(_, taker)| taker.is_some());
+        taken.for_each(|(index, _)| pool.push(GlobalId::new(index)));
         Lowered {
+            pipelines: Vec::with_capacity(module.entry_points.len()),
             module,
             order,
-            globals,
-            pipelines,
             kept: Arena::default(),
             lines: None,
             uses,
+            globals: start..,
             function_globals,
             global_pool: pool,
         }
     }
 
-    fn of(&self, function: FunctionId) -> (&[GlobalId], &[FunctionId]) {
-        let (start, end) = (self.starts[function.index()], self.starts[function.index() + 1]);
-        (&self.mentions[start.0..end.0], &self.calls[start.1..end.1])
+    /// Where the mentions and the calls of the function at `index` start.
+    fn starts(&self, index: usize) -> [usize; 2] {
+        index.checked_sub(1).map_or([0; 2], |before| self.ends[before].map(|end| end as usize))
     }
 
-    fn callee_first(&self, functions: Run<FunctionId>) -> Vec<FunctionId> {
-        let mut order = Vec::with_capacity(functions.len());
-        let (mut seen, mut path) = (Arena::filled(functions.len(), false), Vec::new());
-        for root in functions {
-            let mut next = Some(root);
+    #[inline(never)]
+    fn of(&self, function: FunctionId) -> (&[GlobalId], &[FunctionId]) {
+        let (start, end) = (self.starts(function.index()), self.starts(function.index() + 1));
+        (&self.mentions[start[0]..end[0]], &self.calls[start[1]..end[1]])
+    }
+
+    fn callee_first(&self) -> Vec<FunctionId> {
+        let (mut order, mut seen) =
+            (Vec::with_capacity(self.ends.len()), no_takers(self.ends.len()));
+        let mut path = SmallVec::<[_; 8]>::new();
+        for root in Run::new(0, self.ends.len()) {
+            let mut next: Option<FunctionId> = Some(root);
             loop {
-                if let Some(function) = next.filter(|&it| !std::mem::replace(&mut seen[it], true)) {
+                if let Some(function) = next.filter(|it| seen[it.index()].replace(root).is_none()) {
                     path.push((function, self.of(function).1.iter()));
                 }
                 let Some((function, callees)) = path.last_mut() else { break };
@@ -104,4 +116,9 @@ impl Usage {
         }
         order
     }
+}
+
+#[inline(never)]
+fn no_takers(count: usize) -> Takers {
+    smallvec![None; count]
 }

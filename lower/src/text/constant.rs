@@ -35,7 +35,8 @@ impl<D: Dialect> Printer<'_, D> {
     }
 
     #[inline(never)]
-    pub(super) fn constant(&mut self, id: ConstId, context: Precedence) {
+    pub(super) fn constant(&mut self, value: Value, context: Precedence) {
+        let id = value.as_constant().expect("globals and overrides are named first");
         let Some(literal) = self.module.constants.literal(id) else {
             return self.composite_constant(id, context);
         };
@@ -43,7 +44,7 @@ impl<D: Dialect> Printer<'_, D> {
         self.literal(literal, context);
         // Only a minus sign, which is the top bit, makes the text depend on the context.
         if literal.as_int() >= 0 {
-            self.spellings[Value::from(id)] = Some(self.remember(start));
+            self.spellings[value] = Some(self.remember(start));
         }
     }
 

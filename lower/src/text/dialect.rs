@@ -1,11 +1,12 @@
 //! What differs between the languages that the printer writes.
 
 use xlate_ir::{
-    BinaryOp, Diagnostic, FunctionId, Inst, InstId, Module, Operands, OverloadId, Scalar, TypeId,
-    Value,
+    BinaryOp, Diagnostic, FunctionId, Inst, InstId, Intrinsic, Module, Operands, OverloadId,
+    Scalar, TypeId, Value,
 };
 
 use super::{Ident, Precedence, Printer, Reserved, Spelling};
+use crate::TextureCall;
 
 /// The shape of the text for a constructor or a built-in function.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -116,8 +117,11 @@ pub trait Dialect: Sized {
         result: TypeId,
     ) -> Option<Spelling>;
 
-    /// Writes a call of a built-in function. A `select` comes here only if its condition is a vector.
-    fn intrinsic(p: &mut Printer<Self>, overload: OverloadId, args: Operands, result: TypeId);
+    /// Writes a call of a texture function.
+    fn texture_call(p: &mut Printer<Self>, call: &TextureCall);
+
+    /// Writes a call of any other built-in function. A `select` comes here only if its condition is a vector.
+    fn intrinsic(p: &mut Printer<Self>, intrinsic: Intrinsic, args: &[Value], result: TypeId);
 
     /// Writes the lines of an instruction of [`Form::Statement`]. [`Printer::name_result`] names its result.
     fn statement(p: &mut Printer<Self>, id: InstId, overload: OverloadId, args: Operands);

@@ -6,6 +6,7 @@ use xlate_ir::{
 
 use super::words::put_prefix;
 use super::{Dialect, Printer};
+use crate::TextureCall;
 
 /// How tightly an expression binds, or must bind to stand in some place without parentheses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -59,11 +60,12 @@ impl<D: Dialect> Printer<'_, D> {
     /// A statement has a name by now, so an instruction without one is written here.
     #[inline(never)]
     fn write_operand(&mut self, value: Value, context: Precedence) {
-        match (self.spellings[value], value.as_inst(), value.as_constant()) {
-            (Some(word), ..) => self.write_word(word),
-            (_, Some(id), _) => self.expression(id, context),
-            (.., Some(id)) => self.constant(id, context),
-            _ => unreachable!("globals and overrides are named first"),
+        if let Some(word) = self.spellings[value] {
+            return self.write_word(word);
+        }
+        match value.as_inst() {
+            Some(id) => self.expression(id, context),
+            None => self.constant(value, context),
         }
     }
 
@@ -282,8 +284,16 @@ impl<D: Dialect> Printer<'_, D> {
                     p.put(" : ").value(otherwise);
                 });
             }
-            _ => D::intrinsic(self, overload, args, code[id].ty),
+            _ if overload.intrinsic().touch().is_some() && self.texture_call(overload, args) => {}
+            _ => D::intrinsic(self, overload.intrinsic(), &code[args], code[id].ty),
         }
+    }
+
+    /// Writes the call if it is of a texture function, and says whether it was.
+    #[inline(never)]
+    fn texture_call(&mut self, overload: OverloadId, args: Operands) -> bool {
+        let call = TextureCall::of(self.module, overload, args);
+        call.inspect(|call| D::texture_call(self, call)).is_some()
     }
 }
 

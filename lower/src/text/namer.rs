@@ -3,7 +3,6 @@
 //! No name ever hides another, so text can be moved and repeated without capturing anything. A name is
 //! free again when its scope ends, which lets consecutive loops each have their `i`.
 
-use hashbrown::HashTable;
 use xlate_ir::{Arena, handle};
 
 use super::reserved::Level;
@@ -43,15 +42,27 @@ const NO_SCOPE: ScopeId = ScopeId::new(0);
 /// Never ends.
 const MODULE: ScopeId = ScopeId::new(1);
 
-/// A spelling that has been asked for.
+/// How a word is in use as a name.
+#[derive(Clone, Copy)]
 struct Entry {
-    ident: Ident,
+    /// The name before it in its bucket.
+    previous: Option<Ident>,
     /// The latest scope that took it for a member, and for anything else. A type takes both.
     as_member: ScopeId,
     as_object: ScopeId,
     /// The numbered variants up to this one are taken, so a search for a free one starts after it.
     last_suffix: u32,
     reserved: Level,
+}
+
+impl Entry {
+    const FREE: Self = Self {
+        previous: None,
+        as_member: NO_SCOPE,
+        as_object: NO_SCOPE,
+        last_suffix: 0,
+        reserved: Level::Never,
+    };
 }
 
 /// The `last_suffix` that `stem` has again when `scope` ends.
@@ -62,9 +73,10 @@ struct Undo {
 }
 
 pub(super) struct Namer {
-    pub words: Words,
+    words: Words<Entry>,
     reserved: &'static Reserved,
-    entries: HashTable<Entry>,
+    /// By hash, the latest name that has been asked for. There are a power of two.
+    buckets: Vec<Option<Ident>>,
     /// The scope around each one that is open.
     parents: Arena<ScopeId, Option<ScopeId>>,
     scope: ScopeId,
@@ -72,18 +84,29 @@ pub(super) struct Namer {
 }
 
 impl Namer {
-    /// A namer for about this many `names`, and `others` among its words.
+    /// A namer for about this many `names`, and `others` among its words. Far more only makes it slower.
     pub fn new(reserved: &'static Reserved, names: usize, others: usize) -> Self {
         let mut parents = Arena::with_capacity(64);
         parents.as_mut_vec().extend([None, Some(MODULE)]);
         Self {
             words: Words::with_capacity(names + others),
             reserved,
-            entries: HashTable::with_capacity(names),
+            buckets: vec![None; (2 * (names + others)).next_power_of_two()],
             parents,
             scope: MODULE,
             undos: Vec::new(),
         }
+    }
+
+    /// Adds a word that no declaration takes, such as a literal.
+    #[inline]
+    pub fn add(&mut self, word: &Word) -> Ident {
+        self.words.add(word, Entry::FREE)
+    }
+
+    #[inline(always)]
+    pub fn write(&self, ident: Ident, out: &mut Vec<u8>) {
+        self.words.write(ident, out);
     }
 
     #[inline]
@@ -94,7 +117,7 @@ impl Namer {
     #[inline]
     pub fn close_scope(&mut self) {
         while let Some(undo) = self.undos.pop_if(|undo| undo.scope == self.scope) {
-            self.entry(undo.stem).last_suffix = undo.last_suffix;
+            self.words.note(undo.stem).last_suffix = undo.last_suffix;
         }
         self.scope = self.parents[self.scope].take().expect("scopes are balanced");
     }
@@ -110,35 +133,27 @@ impl Namer {
     /// Takes just that name. Otherwise the error is its handle, if it is plain.
     #[inline(never)]
     fn take(&mut self, text: &[u8], len: usize, role: Role) -> Result<Ident, Option<Ident>> {
-        let (word, words) = (Word::new(text, len), &mut self.words);
+        let word = Word::new(text, len);
         if !is_plain(&word) {
             return Err(None);
         }
-        let same = |entry: &Entry| words.get(entry.ident) == word;
-        let place = self.entries.entry(word.hash(), same, |entry| words.get(entry.ident).hash());
-        let entry = place.or_insert_with(|| Entry {
-            ident: words.add(&word),
-            as_member: NO_SCOPE,
-            as_object: NO_SCOPE,
-            last_suffix: 0,
-            reserved: self.reserved.level(&text[..len], &word),
-        });
-        let entry = entry.into_mut();
+        let ident = self.intern(&text[..len], &word);
+        let entry = self.words.note(ident);
         let holder = if role == Role::Member { &mut entry.as_member } else { &mut entry.as_object };
         if entry.reserved <= role.level() || self.parents[*holder].is_some() {
-            return Err(Some(entry.ident));
+            return Err(Some(ident));
         }
         *holder = if role.level() == Level::Module { MODULE } else { self.scope };
         if role == Role::Type {
             entry.as_member = MODULE;
         }
-        Ok(entry.ident)
+        Ok(ident)
     }
 
     /// `stem_` for a reserved word, and otherwise the first free one of `stem_1`, `stem_2` and so on.
     #[inline(never)]
     fn variant(&mut self, stem: Ident, role: Role) -> Ident {
-        let Entry { last_suffix, reserved, .. } = *self.entry(stem);
+        let Entry { last_suffix, reserved, .. } = *self.words.note(stem);
         let mut name = Vec::with_capacity(64);
         self.words.write(stem, &mut name);
         let end = name.len() + usize::from(!name.ends_with(b"_"));
@@ -157,7 +172,7 @@ impl Namer {
                 break ident;
             }
         };
-        self.entry(stem).last_suffix = suffix;
+        self.words.note(stem).last_suffix = suffix;
         if role.level() != Level::Module {
             self.undos.push(Undo { scope: self.scope, stem, last_suffix });
         }
@@ -179,29 +194,38 @@ impl Namer {
         self.claim(&plain, plain.len(), role)
     }
 
-    #[inline(never)]
-    fn entry(&mut self, ident: Ident) -> &mut Entry {
-        let found = self.entries.find_mut(self.words.get(ident).hash(), |it| it.ident == ident);
-        found.expect("a stem has been asked for")
+    /// The handle of `name`, which `word` spells too.
+    #[inline(always)]
+    fn intern(&mut self, name: &[u8], word: &Word) -> Ident {
+        let bucket = word.hash() as usize & (self.buckets.len() - 1);
+        let mut next @ previous = self.buckets[bucket];
+        while let Some(ident) = next {
+            if self.words.get(ident) == *word {
+                return ident;
+            }
+            next = self.words.note(ident).previous;
+        }
+        let entry = Entry { previous, reserved: self.reserved.level(name, word), ..Entry::FREE };
+        *self.buckets[bucket].insert(self.words.add(word, entry))
     }
 }
 
 /// Whether `name` is ASCII, and starts like neither a temporary nor one of the compiler's own names.
 #[inline(always)]
 fn is_plain(name: &Word) -> bool {
-    !matches!(name.head, [0, ..] | [b'_', 0 | b'_' | b'0'..=b'9', ..]) && name.is_ascii()
+    !matches!(name.head[0].to_le_bytes(), [0, ..] | [b'_', 0 | b'_' | b'0'..=b'9', ..])
+        && name.is_ascii()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    static RESERVED: Reserved =
-        Reserved::new(["half int", "min", "noise"], |name| name == b"half_");
+    static RESERVED: Reserved = Reserved::new(["half int", "min", "noise"], |name| name == b"vec");
 
     fn claim(namer: &mut Namer, wanted: &str, role: Role) -> String {
         let (ident, mut text) = (namer.claim(wanted.as_bytes(), wanted.len(), role), Vec::new());
-        namer.words.write(ident, &mut text);
+        namer.write(ident, &mut text);
         String::from_utf8(text).unwrap()
     }
 
@@ -233,9 +257,9 @@ mod tests {
     #[test]
     fn variants_skip_reserved_and_taken_names() {
         let mut namer = Namer::new(&RESERVED, 0, 0);
-        let names = ["int_1", "int", "int", "half", "half"]
+        let names = ["int_1", "int", "int", "vec2", "vec2x4", "vec5"]
             .map(|name| claim(&mut namer, name, Role::Global));
-        assert_eq!(names, ["int_1", "int_", "int_2", "half_", "half_5"]);
+        assert_eq!(names, ["int_1", "int_", "int_2", "vec2_", "vec2x4_", "vec5"]);
     }
 
     #[test]

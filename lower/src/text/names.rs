@@ -12,7 +12,7 @@ impl<D: Dialect> Printer<'_, D> {
         for entry in &module.entry_points {
             self.name_function(entry.function);
         }
-        for &global in &self.lowered.globals {
+        for &global in self.lowered.globals() {
             self.spellings[Value::from(global)] =
                 Some(self.name(module.globals[global].name, globals));
         }
@@ -54,7 +54,7 @@ impl<D: Dialect> Printer<'_, D> {
     pub(super) fn remember(&mut self, start: usize) -> Ident {
         let end = self.out.len();
         self.out.extend_from_slice(&[0; HEAD]);
-        let ident = self.namer.words.add(&Word::new(&self.out[start..], end - start));
+        let ident = self.namer.add(&Word::new(&self.out[start..], end - start));
         self.out.truncate(end);
         ident
     }

@@ -1,5 +1,6 @@
 //! The printer's state, and the layout of its text.
 
+use smallvec::SmallVec;
 use xlate_ir::{Arena, ConstId, Diagnostic, FunctionId, MemberId, Module, Span, TypeId, ValueMap};
 
 use super::constant::Hoisted;
@@ -42,8 +43,8 @@ pub struct Printer<'a, D> {
     error: Option<Diagnostic>,
 
     pub(super) schedule: Schedule<'a>,
-    pub(super) frames: Vec<Frame>,
-    pub(super) helpers: Vec<Helper>,
+    pub(super) frames: SmallVec<[Frame; 8]>,
+    pub(super) helpers: SmallVec<[Helper; 4]>,
     /// Empty until the first constant that could be declared.
     pub(super) constants: Arena<ConstId, Hoisted>,
     /// Whether a constant is being declared. Its initialiser cannot name another.
@@ -64,7 +65,7 @@ impl<'a, D: Dialect> Printer<'a, D> {
     pub fn new(lowered: &'a Lowered, dialect: D, header: &str, globals: Role) -> Self {
         let module = &lowered.module;
         let (size, names) = (module.code.table_len(), module.names.count());
-        let declarations = 256 + 32 * (module.types.member_count() + 2 * lowered.globals.len());
+        let declarations = 256 + 32 * (module.types.member_count() + 2 * lowered.globals().len());
         let mut prelude = Vec::with_capacity(declarations);
         prelude.extend_from_slice(header.as_bytes());
         let mut printer = Self {
@@ -79,8 +80,8 @@ impl<'a, D: Dialect> Printer<'a, D> {
             depth: 0,
             error: None,
             schedule: Schedule::new(lowered),
-            frames: Vec::new(),
-            helpers: Vec::new(),
+            frames: SmallVec::new(),
+            helpers: SmallVec::new(),
             constants: Arena::default(),
             in_constant: false,
             namer: Namer::new(D::RESERVED, names + 2, 8 + size / 8),
@@ -107,7 +108,7 @@ impl<'a, D: Dialect> Printer<'a, D> {
         let mut names = Vec::with_capacity(entries.len());
         for entry in entries {
             let mut name = Vec::with_capacity(HEAD);
-            self.namer.words.write(self.function_name(entry.function), &mut name);
+            self.namer.write(self.function_name(entry.function), &mut name);
             names.push(text(name));
         }
         let (mut out, prelude) = (self.out, &self.prelude[..]);
@@ -189,7 +190,7 @@ impl<D: Dialect> Printer<'_, D> {
 
     #[inline(never)]
     pub(super) fn write_word(&mut self, ident: Ident) {
-        self.namer.words.write(ident, &mut self.out);
+        self.namer.write(ident, &mut self.out);
     }
 
     /// Indents a new line. Whoever ends a line writes its line feed.

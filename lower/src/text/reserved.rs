@@ -63,7 +63,7 @@ impl Reserved {
                 len += 1;
             }
             if len > 0 {
-                let Probe { cell, bits, mut slot } = Probe::new(first, len);
+                let Probe { cell, bits, mut slot } = Probe::new(u64::from_le_bytes(first), len);
                 self.filter[cell] |= bits;
                 while self.slots[slot].len != 0 {
                     slot = (slot + 1) % SLOTS;
@@ -74,12 +74,14 @@ impl Reserved {
         }
     }
 
-    /// The first level where `name` is reserved. `word` is the same text.
+    /// The first level where `name`, which is not empty, is reserved. `word` is the same text.
     #[inline(always)]
     pub(super) fn level(&self, name: &[u8], word: &Word) -> Level {
-        let probe = Probe::new(word.head.as_chunks().0[0], word.len);
+        let probe = Probe::new(word.head[0], word.len);
         let may_be_listed = self.filter[probe.cell] & probe.bits == probe.bits;
-        if may_be_listed | matches!(name.last(), Some(b'1'..=b'4')) {
+        let [before, last] = [2, 1].map(|back| name[name.len().saturating_sub(back)]);
+        let may_be_shaped = before.is_ascii_lowercase() & matches!(last, b'1'..=b'4');
+        if may_be_listed | may_be_shaped {
             return self.look_up(name, may_be_listed.then_some(probe.slot));
         }
         Level::Never
@@ -112,8 +114,8 @@ struct Probe {
 impl Probe {
     /// The `first` bytes spread the words well enough, and no input can make a fixed table's probes longer.
     #[inline(always)]
-    const fn new(first: [u8; 8], len: usize) -> Self {
-        let key = u64::from_le_bytes(first).wrapping_add((len as u64) << 7);
+    const fn new(first: u64, len: usize) -> Self {
+        let key = first.wrapping_add((len as u64) << 7);
         let hash = key.wrapping_mul(0x9e37_79b9_7f4a_7c15);
         let bits = 1 << (hash >> 50 & 63) | 1 << (hash >> 44 & 63);
         Self { cell: (hash >> 56) as usize, bits, slot: (hash >> 52) as usize }

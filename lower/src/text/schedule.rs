@@ -16,7 +16,7 @@ use super::footprint::Footprint;
 use super::operator::has_compound_form;
 use super::{Dialect, Form};
 use crate::Lowered;
-use crate::uses::update_of;
+use crate::uses::{Uses, update_of};
 
 /// How deep an expression nests before a part gets a temporary. A level opens at most four brackets, and
 /// compilers stop at 256.
@@ -92,8 +92,8 @@ pub(super) struct Schedule<'a> {
     functions: Arena<FunctionId, Footprint>,
     /// The latest instruction with each bit of a [`Footprint`], and then the latest load with none.
     latest: [Option<InstId>; 9],
-    /// The latest write or back edge: all that can keep a plain read from moving.
-    latest_hazard: Option<InstId>,
+    /// The position of the latest write or back edge: all that can keep a plain read from moving.
+    latest_hazard: usize,
     latest_statement: Option<InstId>,
     /// The latest start of code that repeats. Nothing moves past it.
     back_edge: Option<InstId>,
@@ -114,7 +114,7 @@ impl<'a> Schedule<'a> {
             statements: vec![0; module.code.table_len() / 64 + 1],
             functions: Arena::filled(module.functions.len(), Footprint::empty()),
             latest: [None; _],
-            latest_hazard: None,
+            latest_hazard: 0,
             latest_statement: None,
             back_edge: None,
             fence: None,
@@ -171,11 +171,13 @@ impl Schedule<'_> {
     #[inline(never)]
     pub fn add(&mut self, function: FunctionId, dialect: &impl Dialect) {
         let body = self.module.functions[function].body();
-        (self.latest, self.latest_hazard, self.latest_statement) = ([None; _], None, None);
+        (self.latest, self.latest_hazard, self.latest_statement) = ([None; _], 0, None);
         (self.back_edge, self.fence) = (None, None);
-        for (id, inst) in body.into_iter().zip(&self.module.code[body]) {
-            if self.lowered.uses(id).is_live() {
-                self.settle(id, inst, dialect);
+        for ((id, inst), uses) in
+            body.into_iter().zip(&self.module.code[body]).zip(self.lowered.uses(body))
+        {
+            if uses.is_live() {
+                self.settle(id, inst, *uses, dialect);
             }
         }
         let bits = (0..8).fold(0, |bits, at| bits | u8::from(self.latest[at].is_some()) << at);
@@ -184,7 +186,7 @@ impl Schedule<'_> {
 
     /// Places `id` and its operands.
     #[inline(always)]
-    fn settle(&mut self, id: InstId, inst: &Inst, dialect: &impl Dialect) {
+    fn settle(&mut self, id: InstId, inst: &Inst, uses: Uses, dialect: &impl Dialect) {
         let burden = match inst.op {
             Op::Member { base: only, .. }
             | Op::Swizzle { vector: only, .. }
@@ -211,10 +213,10 @@ impl Schedule<'_> {
             Op::Store { pointer, value } => return self.store(id, pointer, value, dialect),
             Op::Construct { parts: list }
             | Op::Intrinsic { args: list, .. }
-            | Op::Call { args: list, .. } => return self.settle_list(id, inst, list, dialect),
-            _ => return self.settle_control(id, inst.op),
+            | Op::Call { args: list, .. } => return self.settle_list(id, uses, list, dialect),
+            _ => return self.settle_control(id, uses, inst.op),
         };
-        self.float(id, burden, Place::Inline);
+        self.float(id, uses, burden, Place::Inline);
     }
 
     #[inline(never)]
@@ -240,8 +242,9 @@ impl Schedule<'_> {
 
     /// Places a constructor or a call.
     #[inline(never)]
-    fn settle_list(&mut self, id: InstId, inst: &Inst, list: Operands, dialect: &impl Dialect) {
-        let (module, operands) = (self.module, &self.module.code[list]);
+    fn settle_list(&mut self, id: InstId, uses: Uses, list: Operands, dialect: &impl Dialect) {
+        let (module, inst, operands) =
+            (self.module, &self.module.code[id], &self.module.code[list]);
         let (form, mut own) = match inst.op {
             Op::Call { function, .. } => (Form::Expression, self.functions[function]),
             Op::Intrinsic { overload, .. } => {
@@ -268,12 +271,16 @@ impl Schedule<'_> {
             all.and(self.take(operand, id, demand))
         });
         self.touch(id, own);
-        if place == Place::Lines { self.stand(id, place) } else { self.float(id, burden, place) }
+        if place == Place::Lines {
+            self.stand(id, place)
+        } else {
+            self.float(id, uses, burden, place)
+        }
     }
 
     /// Places a marker, a jump, or a variable that starts at zero.
     #[inline(never)]
-    fn settle_control(&mut self, id: InstId, mut op: Op) {
+    fn settle_control(&mut self, id: InstId, uses: Uses, mut op: Op) {
         let mut only = None;
         op.for_each_inline_operand(|operand| only = Some(*operand));
         let burden = only.map(|only| self.take(only, id, Demand::Nothing)).unwrap_or_default();
@@ -283,10 +290,10 @@ impl Schedule<'_> {
                 return self.outer_fences.push(self.fence.replace(id));
             }
             Op::Merge { start, .. } => {
-                return self.merge(id, start.expect("it closes something"), burden);
+                return self.merge(id, uses, start.expect("it closes something"), burden);
             }
             Op::Loop { .. } | Op::Continuing { .. } => {
-                (self.back_edge, self.latest_hazard) = (Some(id), Some(id))
+                (self.back_edge, self.latest_hazard) = (Some(id), id.index())
             }
             Op::Discard => self.touch(id, Footprint::DISCARD),
             _ if op.is_marker() || matches!(op, Op::BreakUnless { .. }) => self.fence = Some(id),
@@ -296,7 +303,7 @@ impl Schedule<'_> {
     }
 
     /// `&&` or `||` is an expression unless its right side needs a statement. Then it is an `if`.
-    fn merge(&mut self, id: InstId, start: InstId, right: Burden) {
+    fn merge(&mut self, id: InstId, uses: Uses, start: InstId, right: Burden) {
         let outer_fence = self.outer_fences.pop().flatten();
         if self.latest_statement > Some(start) {
             self.fence = Some(id);
@@ -304,7 +311,7 @@ impl Schedule<'_> {
             return self.stand(id, Place::Statement);
         }
         self.fence = outer_fence;
-        self.float(id, right.and(self.plans[start].burden), Place::Inline);
+        self.float(id, uses, right.and(self.plans[start].burden), Place::Inline);
     }
 
     /// Records that `id` itself has `footprint`.
@@ -312,19 +319,18 @@ impl Schedule<'_> {
     fn touch(&mut self, id: InstId, footprint: Footprint) {
         footprint.positions().for_each(|bit| self.latest[bit] = Some(id));
         if footprint.intersects(Footprint::WRITES) {
-            self.latest_hazard = Some(id);
+            self.latest_hazard = id.index();
         }
     }
 
     /// Leaves `id`, whose operands bring `burden`, for its use to take, if it is fit for that.
     #[inline(always)]
-    fn float(&mut self, id: InstId, burden: Burden, place: Place) {
+    fn float(&mut self, id: InstId, uses: Uses, burden: Burden, place: Place) {
         let plan = &mut self.plans[id];
         plan.burden = Burden { depth: burden.depth.saturating_add(1), ..burden };
         plan.place = place;
-        let uses = self.lowered.uses(id).count();
-        if (uses != 1) | (burden.depth > DEEPEST) {
-            self.limit_inlining(id, uses, burden.depth);
+        if (uses.count() != 1) | (burden.depth > DEEPEST) {
+            self.limit_inlining(id, uses.count(), burden.depth);
         }
     }
 
@@ -352,7 +358,8 @@ impl Schedule<'_> {
         let plan = &mut self.plans[operand];
         plan.last_use = Some(user);
         // Mostly it only reads, and nothing has been written since. One branch finds that out.
-        let is_doubtful = (operand.as_inst() < self.latest_hazard) | (demand == Demand::Repeatable);
+        let position = operand.as_inst().map_or(0, InstId::index);
+        let is_doubtful = (position < self.latest_hazard) | (demand == Demand::Repeatable);
         let doubts = plan.place as u8 & (Place::Initializer as u8 - u8::from(!is_doubtful))
             | (plan.burden.footprint & Footprint::OBSERVABLE).bits();
         if doubts == 0 { plan.burden } else { self.take_with_care(operand, user, demand) }

@@ -27,8 +27,8 @@ pub(super) fn put_prefix<const N: usize>(out: &mut Vec<u8>, padded: &[u8; N], le
 /// A word that may not have a handle yet. It holds no zero byte.
 #[derive(Clone, Copy)]
 pub(super) struct Word<'a> {
-    /// Padded with zeros.
-    pub head: [u8; HEAD],
+    /// Little-endian, and padded with zeros.
+    pub head: [u64; HEAD / 8],
     pub len: usize,
     /// What does not fit the head.
     rest: &'a [u8],
@@ -39,21 +39,20 @@ impl<'a> Word<'a> {
     #[inline(always)]
     pub fn new(text: &'a [u8], len: usize) -> Self {
         const MASKS: &[u8] = [[u8::MAX; HEAD], [0; HEAD]].as_flattened();
-        let (kept, mut head) = (len.min(HEAD), [0; HEAD]);
-        match text.first_chunk::<HEAD>() {
-            Some(bytes) => {
-                let mask = &MASKS[HEAD - kept..][..HEAD];
-                head = std::array::from_fn(|at| bytes[at] & mask[at]);
-            }
-            None => head[..len].copy_from_slice(&text[..len]),
-        }
-        Self { head, len, rest: &text[kept..len] }
+        let (kept, mut padded) = (len.min(HEAD), [0; HEAD]);
+        let bytes = text.first_chunk().unwrap_or_else(|| {
+            padded[..text.len()].copy_from_slice(text);
+            &padded
+        });
+        let (bytes, masks) = (bytes.as_chunks().0, MASKS[HEAD - kept..].as_chunks().0);
+        let part = |at: usize| u64::from_le_bytes(bytes[at]) & u64::from_le_bytes(masks[at]);
+        Self { head: std::array::from_fn(part), len, rest: &text[kept..len] }
     }
 
     #[inline(always)]
     pub fn hash(&self) -> u64 {
         let mut hasher = FixedState::default().build_hasher();
-        self.halves().into_iter().for_each(|half| hasher.write_u128(half));
+        self.head.into_iter().for_each(|part| hasher.write_u64(part));
         if !self.rest.is_empty() {
             hasher.write(self.rest);
         }
@@ -62,67 +61,79 @@ impl<'a> Word<'a> {
 
     #[inline(always)]
     pub fn is_ascii(&self) -> bool {
-        let [first, second] = self.halves();
-        (first | second) & u128::from_le_bytes([0x80; _]) == 0
+        self.head.into_iter().fold(0, |all, part| all | part) & u64::from_le_bytes([0x80; _]) == 0
             && (self.rest.is_empty() || self.rest.is_ascii())
-    }
-
-    #[inline(always)]
-    fn halves(&self) -> [u128; 2] {
-        let (halves, _) = self.head.as_chunks();
-        [halves[0], halves[1]].map(u128::from_le_bytes)
     }
 }
 
 impl PartialEq for Word<'_> {
     #[inline(always)]
     fn eq(&self, other: &Self) -> bool {
-        self.head == other.head
+        self.head.iter().zip(other.head).fold(0, |bits, (own, theirs)| bits | own ^ theirs) == 0
             && self.len == other.len
             && (self.rest.is_empty() || self.rest == other.rest)
     }
 }
 
-#[derive(Clone, Copy)]
-struct Stored {
-    head: [u8; HEAD],
+struct Stored<T> {
+    head: [[u8; 8]; HEAD / 8],
     len: u32,
     /// Where the rest starts.
     rest: u32,
+    note: T,
 }
 
-pub(super) struct Words {
-    words: Arena<Ident, Stored>,
+impl<T> Stored<T> {
+    #[inline(always)]
+    fn write_head(&self, out: &mut Vec<u8>) {
+        let head = self.head.as_flattened().first_chunk::<HEAD>().expect("that is its length");
+        put_prefix(out, head, self.len as usize);
+    }
+}
+
+/// Words, each with a note of type `T`.
+pub(super) struct Words<T> {
+    words: Arena<Ident, Stored<T>>,
     rests: Vec<u8>,
 }
 
-impl Words {
+impl<T> Words<T> {
     pub fn with_capacity(count: usize) -> Self {
         Self { words: Arena::with_capacity(count), rests: Vec::new() }
     }
 
     #[inline(always)]
-    pub fn add(&mut self, word: &Word) -> Ident {
+    pub fn add(&mut self, word: &Word, note: T) -> Ident {
         let rest = self.rests.len() as u32;
         if !word.rest.is_empty() {
             self.rests.extend_from_slice(word.rest);
         }
-        self.words.push(Stored { head: word.head, len: word.len as u32, rest })
+        self.words.push(Stored {
+            head: word.head.map(u64::to_le_bytes),
+            len: word.len as u32,
+            rest,
+            note,
+        })
     }
 
     #[inline(always)]
     pub fn get(&self, ident: Ident) -> Word<'_> {
-        let Stored { head, len, rest } = self.words[ident];
-        let len = len as usize;
+        let Stored { head, len, rest, .. } = self.words[ident];
+        let (head, len) = (head.map(u64::from_le_bytes), len as usize);
         Word { head, len, rest: &self.rests[rest as usize..][..len.saturating_sub(HEAD)] }
     }
 
     #[inline(always)]
+    pub fn note(&mut self, ident: Ident) -> &mut T {
+        &mut self.words[ident].note
+    }
+
+    #[inline(always)]
     pub fn write(&self, ident: Ident, out: &mut Vec<u8>) {
-        let Stored { head, len, .. } = &self.words[ident];
+        let word = &self.words[ident];
         // With both tests here, the usual way makes no call and so saves no register.
-        if *len as usize <= HEAD && out.capacity() - out.len() >= HEAD {
-            put_prefix(out, head, *len as usize);
+        if word.len as usize <= HEAD && out.capacity() - out.len() >= HEAD {
+            word.write_head(out);
         } else {
             self.write_any(ident, out);
         }
@@ -130,9 +141,8 @@ impl Words {
 
     #[inline(never)]
     fn write_any(&self, ident: Ident, out: &mut Vec<u8>) {
-        let word = self.get(ident);
-        put_prefix(out, &word.head, word.len);
-        out.extend_from_slice(word.rest);
+        self.words[ident].write_head(out);
+        out.extend_from_slice(self.get(ident).rest);
     }
 }
 
@@ -147,7 +157,7 @@ mod tests {
             let (followed, alone) = (Word::new(&text, len), Word::new(&text[..len], len));
             assert!(followed == alone && followed.hash() == alone.hash());
             assert!(followed != Word::new(&text, len + 1));
-            let (ident, mut out) = (words.add(&followed), Vec::with_capacity(HEAD));
+            let (ident, mut out) = (words.add(&followed, ()), Vec::with_capacity(HEAD));
             words.write(ident, &mut out);
             assert_eq!(out, text[..len]);
         }

@@ -12,6 +12,7 @@ use crate::builder::Id;
 use crate::spelling::{Spelling, opencl_spelling, spelling};
 
 impl Writer<'_> {
+    #[inline(never)]
     pub(super) fn intrinsic(&mut self, overload: OverloadId, ty: TypeId, list: Operands) -> Id {
         let args = &self.module.code[list];
         let first = args.first().map_or(TypeId::VOID, |&first| self.number_type(first));
@@ -21,19 +22,15 @@ impl Writer<'_> {
         };
         match spelling {
             Spelling::Lacking => self.unlowered(overload.intrinsic().name()),
-            Spelling::Core(op) => self.core(op, ty, args),
+            Spelling::Core(op) => self.compute_from(op, ty, args),
             Spelling::ControlledDerivative(op) => {
                 self.builder.require(Capability::DerivativeControl);
-                self.core(op, ty, args)
-            }
-            Spelling::Glsl(Glsl::Fma) => {
-                let args = self.values(args);
-                let id = self.glsl(Glsl::Fma, ty, &args);
-                self.builder.keep_exact(id, ty)
+                self.compute_from(op, ty, args)
             }
             Spelling::Glsl(op) => {
-                let args = self.values(args);
-                self.glsl(op, ty, &args)
+                let start = self.open_with::<4>(args);
+                let id = self.close_extended(start, op as Word, ty);
+                if op == Glsl::Fma { self.builder.keep_exact(id, ty) } else { id }
             }
             Spelling::OpenCl(op) => self.library_call(op, ty, args),
             Spelling::Frexp => self.frexp(ty, args[0]),
@@ -78,19 +75,21 @@ impl Writer<'_> {
         ty
     }
 
-    fn core(&mut self, op: Spv, ty: TypeId, args: &[Value]) -> Id {
-        let args = self.values(args);
-        self.compute_list(op, ty, &args)
-    }
-
     fn glsl(&mut self, op: Glsl, ty: TypeId, args: &[Id]) -> Id {
         self.extended(op as Word, ty, args)
     }
 
     /// Writes the instruction `op` of the environment's extended set.
+    #[inline(never)]
     pub(super) fn extended(&mut self, op: Word, ty: TypeId, args: &[Id]) -> Id {
+        let start = self.builder.code.open::<4>();
+        args.iter().for_each(|&arg| self.builder.code.push(arg));
+        self.close_extended(start, op, ty)
+    }
+
+    fn close_extended(&mut self, start: usize, op: Word, ty: TypeId) -> Id {
         let operands = [self.builder.ty(ty), self.builder.id(), self.builder.library(), op];
-        self.builder.code.emit_list(Spv::ExtInst, operands, args);
+        self.builder.code.close(start, Spv::ExtInst, operands);
         operands[1]
     }
 }

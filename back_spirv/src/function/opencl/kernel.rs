@@ -10,11 +10,11 @@ use xlate_lower::{Pipeline, argument_types};
 
 use crate::Version;
 use crate::builder::Id;
-use crate::function::uses::Use;
 use crate::function::{Words, Writer};
 
 impl Writer<'_> {
     /// Fails the module at the first entry point or resource that no kernel can stand for.
+    #[inline(never)]
     pub(in crate::function) fn check_kernels(&mut self) {
         let module = self.module;
         for (entry, pipeline) in module.entry_points.iter().zip(&self.lowered.pipelines) {
@@ -32,6 +32,7 @@ impl Writer<'_> {
         }
     }
 
+    #[inline(never)]
     pub(in crate::function) fn kernel(&mut self, entry: &EntryPoint, pipeline: &Pipeline) {
         let (module, id) = (self.module, self.function_id(entry.function));
         let function = &module.functions[entry.function];
@@ -52,7 +53,7 @@ impl Writer<'_> {
         self.point_at(function.span);
         self.builder.name(id, function.name);
         let mut argument = self.open_function(id, &signature);
-        let start = self.builder.code.words().len();
+        let start = self.builder.code.len();
         for resource in &pipeline.resources {
             argument += self.receive(resource.global, argument);
             let name = module.globals[resource.global].name;
@@ -60,10 +61,9 @@ impl Writer<'_> {
         }
         let mut interface = self.declare_own_globals(entry.function);
 
-        self.find_uses(function.body(), true);
         let inputs = function.params().into_iter().zip(&entry.params);
         interface.extend(inputs.filter_map(|(param, &io)| self.kernel_input(param, io)));
-        self.body(function.body());
+        self.body(function);
         self.close_function(start, TypeId::VOID);
 
         self.point_at(function.span);
@@ -130,12 +130,12 @@ impl Writer<'_> {
 
     /// Loads a built-in value if it is used, and gives its variable.
     fn kernel_input(&mut self, param: InstId, io: Io) -> Option<Id> {
-        let builtin = io.builtin.filter(|_| self.results[param].used != Use::Nothing)?;
+        let builtin = io.builtin.filter(|_| self.is_used(param))?;
         let ty = self.module.code[param].ty;
         self.point_at(self.module.code.span(param));
         let (variable, carried) = self.builder.kernel_input(builtin, ty);
         let value = self.compute(Spv::Load, carried, [variable]);
-        self.results[param].id = self.convert_id(value, carried, ty);
+        self.builder.values[param] = self.convert_id(value, carried, ty);
         Some(variable)
     }
 

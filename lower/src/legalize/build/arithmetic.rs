@@ -33,13 +33,16 @@ impl Term for f64 {
 
 impl Term for u32 {
     fn like(self, builder: &mut Builder, ty: TypeId) -> Value {
-        f64::from(self).like(builder, ty)
+        if ty == TypeId::U32 { builder.u32(self) } else { f64::from(self).like(builder, ty) }
     }
 }
 
 impl Term for i32 {
     fn like(self, builder: &mut Builder, ty: TypeId) -> Value {
-        f64::from(self).like(builder, ty)
+        match u32::try_from(self) {
+            Ok(natural) => natural.like(builder, ty),
+            Err(_) => f64::from(self).like(builder, ty),
+        }
     }
 }
 
@@ -63,6 +66,7 @@ impl Builder {
         and: And, or: Or, xor: Xor, shl: ShiftLeft, shr: ShiftRight,
     }
 
+    #[inline(never)]
     pub fn u32(&mut self, value: u32) -> Value {
         self.module.constants.scalar(Literal::u32(value)).into()
     }
@@ -95,16 +99,29 @@ impl Builder {
         self.push(Op::Unary { op, value }, self.ty(value))
     }
 
+    /// An operator whose result is a `ty`.
+    #[inline(never)]
+    pub fn operator(
+        &mut self,
+        op: BinaryOp,
+        flags: BinaryFlags,
+        left: Value,
+        right: Value,
+        ty: TypeId,
+    ) -> Value {
+        self.push_known(Op::Binary { op, flags, left, right }, ty)
+    }
+
     /// An operator whose result has the type of `left`.
     pub fn binary(&mut self, op: BinaryOp, left: Value, right: impl Term) -> Value {
         let ty = self.ty(left);
         let right = right.like(self, if op.is_shift() { ty.with_scalar(Scalar::U32) } else { ty });
-        self.push(Op::binary(op, left, right), ty)
+        self.operator(op, BinaryFlags::empty(), left, right, ty)
     }
 
     /// An operator that the caller has proved cannot overflow.
     pub fn exact(&mut self, op: BinaryOp, left: Value, right: Value) -> Value {
-        self.push(Op::Binary { op, flags: BinaryFlags::NO_OVERFLOW, left, right }, self.ty(left))
+        self.operator(op, BinaryFlags::NO_OVERFLOW, left, right, self.ty(left))
     }
 
     /// `left - right` for a number on the left.
@@ -115,7 +132,13 @@ impl Builder {
 
     pub fn compare(&mut self, op: BinaryOp, left: Value, right: impl Term) -> Value {
         let right = self.like(right, left);
-        self.push(Op::binary(op, left, right), self.ty(left).with_scalar(Scalar::Bool))
+        self.operator(
+            op,
+            BinaryFlags::empty(),
+            left,
+            right,
+            self.ty(left).with_scalar(Scalar::Bool),
+        )
     }
 
     pub fn equal(&mut self, left: Value, right: impl Term) -> Value {
@@ -153,10 +176,13 @@ impl Builder {
     }
 
     /// The same shape made of `scalar`, by value.
+    #[inline(never)]
     pub fn convert(&mut self, value: Value, scalar: Scalar) -> Value {
-        let (from, constant) = (self.ty(value), self.module.literal(value));
-        match constant.and_then(|literal| eval::convert(literal, scalar).ok()) {
-            _ if from.scalar() == Some(scalar) => value,
+        let from = self.ty(value);
+        if from.scalar() == Some(scalar) {
+            return value;
+        }
+        match self.module.literal(value).and_then(|literal| eval::convert(literal, scalar).ok()) {
             Some(literal) => self.module.constants.scalar(literal).into(),
             None => self.push(Op::Convert { value }, from.with_scalar(scalar)),
         }

@@ -5,8 +5,8 @@ mod range;
 
 use smallvec::SmallVec;
 use xlate_ir::{
-    Access, AddressSpace, BinaryOp, Constant, InstId, Intrinsic, Module, Name, Op, Span, TypeId,
-    Value,
+    Access, AddressSpace, BinaryOp, Constant, GlobalId, InstId, Intrinsic, Module, Name, Op,
+    OverloadId, Span, TypeId, Value,
 };
 
 pub use self::arithmetic::{Term, scalar_of};
@@ -25,13 +25,13 @@ pub struct Builder {
     pub local_id: Option<(Value, [u32; 3])>,
     pub uses: UseCounts,
     first: InstId,
-    /// By instruction. Only those of integers are written, and the table grows only for those.
+    /// By instruction of the current function. Only those of integers are written, and the table grows only for those.
     ranges: Vec<Range>,
 }
 
 impl Builder {
     pub fn new(module: Module, capacity: usize) -> Self {
-        let (first, ranges) = (module.code.next_id(), Vec::with_capacity(capacity));
+        let (first, ranges) = (module.code.next_id(), Vec::with_capacity(capacity.min(256)));
         Self {
             module,
             span: Span::NONE,
@@ -45,6 +45,7 @@ impl Builder {
     /// Starts a function, and gives the handle of its first instruction.
     pub fn begin_function(&mut self) -> InstId {
         (self.first, self.local_id) = (self.module.code.next_id(), None);
+        self.ranges.clear();
         self.first
     }
 
@@ -63,7 +64,7 @@ impl Builder {
     pub fn push_known(&mut self, mut op: Op, ty: TypeId) -> Value {
         if Range::is_tracked(ty) {
             let range = self.derive(&mut op, Range::of(ty));
-            self.assume(self.module.code.next_id().into(), range);
+            self.record(self.module.code.next_id(), range);
         }
         self.uses.push(&self.module.code, op);
         self.module.code.push(op, ty, self.span).into()
@@ -74,6 +75,7 @@ impl Builder {
         self.push(op, TypeId::VOID);
     }
 
+    #[inline(never)]
     pub fn marker(&mut self, op: Op) -> Value {
         self.uses.push(&self.module.code, op);
         self.module.code.push_marker(op, self.span).into()
@@ -91,6 +93,12 @@ impl Builder {
     /// The name of `stem` followed by `suffix`.
     pub fn suffixed(&mut self, stem: Name, suffix: &str) -> Name {
         self.module.names.add_suffixed(stem, suffix)
+    }
+
+    /// The name of `stem`, an underscore, and that of `global`.
+    pub fn named_after(&mut self, stem: Name, global: GlobalId) -> Name {
+        let suffix = ["_", &self.module.names[self.module.globals[global].name]].concat();
+        self.suffixed(stem, &suffix)
     }
 
     /// `let name = value`
@@ -114,9 +122,9 @@ impl Builder {
         self.push(Op::Load { pointer }, self.ty(pointer).pointee())
     }
 
-    #[inline]
+    #[inline(never)]
     pub fn store(&mut self, pointer: Value, value: Value) {
-        self.statement(Op::Store { pointer, value });
+        self.push_known(Op::Store { pointer, value }, TypeId::VOID);
     }
 
     /// `base[index]`, unchecked.
@@ -127,6 +135,7 @@ impl Builder {
     }
 
     /// The member, component, column or element of a value or a pointer. A scalar is its own part.
+    #[inline(never)]
     pub fn part(&mut self, base: Value, index: u32) -> Value {
         let (ty, Module { types, constants, code, .. }) = (self.ty(base), &self.module);
         let whole = ty.pointee();
@@ -164,15 +173,17 @@ impl Builder {
     }
 
     /// The `ty` made of `parts`. A scalar is made of itself.
+    #[inline(never)]
     pub fn construct(&mut self, ty: TypeId, parts: &[Value]) -> Value {
         if ty.is_scalar() {
             return parts[0];
         }
         let parts = self.module.code.pool(parts.iter().copied());
-        self.push(Op::Construct { parts }, ty)
+        self.push_known(Op::Construct { parts }, ty)
     }
 
     /// A call of a built-in function whose result is a `ty`, as it stands.
+    #[inline(never)]
     pub fn call_as(&mut self, ty: TypeId, intrinsic: Intrinsic, args: &[Value]) -> Value {
         let mut overloads = intrinsic.overloads();
         let overload = overloads.next().filter(|_| overloads.next().is_none()).or_else(|| {
@@ -180,8 +191,13 @@ impl Builder {
             intrinsic.overload_for(&self.module.types, &types)
         });
         let overload = overload.expect("lowering calls only overloads that exist");
+        self.call_overload(overload, ty, args)
+    }
+
+    #[inline(never)]
+    pub fn call_overload(&mut self, overload: OverloadId, ty: TypeId, args: &[Value]) -> Value {
         let args = self.module.code.pool(args.iter().copied());
-        self.push(Op::Intrinsic { overload, severity: None, args }, ty)
+        self.push_known(Op::Intrinsic { overload, severity: None, args }, ty)
     }
 
     /// A call of a built-in function whose result has the type of its first argument.

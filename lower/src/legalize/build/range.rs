@@ -4,12 +4,12 @@
 //! covers all of its components.
 
 use xlate_ir::BinaryOp::{Add, Multiply, Subtract};
-use xlate_ir::{BinaryFlags, BinaryOp, ConstId, Intrinsic, Literal, Op, TypeId, Value};
+use xlate_ir::{BinaryFlags, BinaryOp, ConstId, InstId, Intrinsic, Literal, Op, TypeId, Value};
 
 use super::Builder;
 
 /// The entries that the table of ranges grows by.
-const GROWTH: usize = 64;
+const GROWTH: usize = 48;
 
 /// The integers from `min` to `max`, inclusive.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -106,11 +106,14 @@ impl Builder {
     #[inline(always)]
     pub fn range(&self, value: Value) -> Range {
         match value.as_inst() {
-            Some(id) => self.ranges.get(id.index()).copied().unwrap_or(Range::ANY),
+            Some(id) => {
+                self.ranges.get(id.index() - self.first.index()).copied().unwrap_or(Range::ANY)
+            }
             None => value.as_constant().map_or(Range::ANY, |id| self.constant_range(id)),
         }
     }
 
+    #[inline(never)]
     fn constant_range(&self, id: ConstId) -> Range {
         let constants = &self.module.constants;
         let exactly = |literal: Literal| Range::new(literal.as_int(), literal.as_int());
@@ -125,17 +128,29 @@ impl Builder {
     }
 
     /// Records what the caller has proved of an instruction's result, or of a variable's contents.
-    #[inline]
     pub fn assume(&mut self, value: Value, range: Range) {
-        let Some(id) = value.as_inst() else { return };
-        if id.index() >= self.ranges.len() {
-            self.ranges.resize(id.index() + GROWTH, Range::ANY);
+        if let Some(id) = value.as_inst() {
+            self.record(id, range);
         }
-        self.ranges[id.index()] = range;
+    }
+
+    #[inline(always)]
+    pub(super) fn record(&mut self, id: InstId, range: Range) {
+        let at = id.index() - self.first.index();
+        match self.ranges.get_mut(at) {
+            Some(known) => *known = range,
+            None => self.grow_ranges(at, range),
+        }
+    }
+
+    #[inline(never)]
+    fn grow_ranges(&mut self, at: usize, range: Range) {
+        self.ranges.resize(at + GROWTH, Range::ANY);
+        self.ranges[at] = range;
     }
 
     /// The range of `op`, a 32-bit integer of the range `whole`. Marks it if it cannot overflow.
-    #[inline]
+    #[inline(always)]
     pub(super) fn derive(&self, op: &mut Op, whole: Range) -> Range {
         let exact = match *op {
             Op::Member { base, index } => match self.local_id {
@@ -172,6 +187,7 @@ impl Builder {
         exact
     }
 
+    #[inline(never)]
     fn derive_call(&self, intrinsic: Intrinsic, args: &[Value]) -> Range {
         let by = |pick: fn(i64, i64) -> i64, a: Range, b: Range| {
             Range::new(pick(a.min, b.min), pick(a.max, b.max))

@@ -8,7 +8,7 @@ mod packing;
 mod sync;
 mod textures;
 
-use xlate_ir::{Effects, Intrinsic, Op, Operands, OverloadId, TypeId, Value};
+use xlate_ir::{Effects, Intrinsic, Operands, OverloadId, TypeId, Value};
 
 use super::build::scalar_of;
 use super::{Legalizer, Operand};
@@ -16,6 +16,7 @@ use crate::Needs;
 
 impl Legalizer<'_> {
     /// A call that the source makes, which gives a `ty`.
+    #[inline(never)]
     pub(super) fn intrinsic_instruction(
         &mut self,
         overload: OverloadId,
@@ -53,8 +54,7 @@ impl Legalizer<'_> {
         if let Some(rewritten) = self.rewrite(intrinsic, ty, &args) {
             return rewritten;
         }
-        let args = self.b.module.code.pool(args.iter().copied());
-        self.b.push(Op::Intrinsic { overload, severity: None, args }, ty)
+        self.b.call_overload(overload, ty, &args)
     }
 
     /// A call that gives a `ty`, in whatever form the target needs.
@@ -76,14 +76,19 @@ impl Legalizer<'_> {
             Intrinsic::Clamp if self.may_cross(args[1], args[2]) => Some(self.min_of_max(args)),
             Intrinsic::SubgroupBallot => self.masked_ballot(args),
             Intrinsic::ExtractBits | Intrinsic::InsertBits => self.bit_field(intrinsic, args),
-            _ if (self.profile.lacks)(intrinsic, first) => (self.replace_math(intrinsic, ty, args))
-                .or_else(|| self.replace_algebra(intrinsic, ty, args))
-                .or_else(|| self.replace_bits(intrinsic, ty, args))
-                .or_else(|| self.replace_packing(intrinsic, ty, args))
-                .or_else(|| self.replace_sync(intrinsic, ty, args)),
+            _ if (self.profile.lacks)(intrinsic, first) => self.replace(intrinsic, ty, args),
             _ if self.needs(Needs::SCALAR_SUBGROUPS) => self.exchange_by_component(intrinsic, args),
             _ => None,
         }
+    }
+
+    #[inline(never)]
+    fn replace(&mut self, intrinsic: Intrinsic, ty: TypeId, args: &[Value]) -> Option<Value> {
+        (self.replace_math(intrinsic, ty, args))
+            .or_else(|| self.replace_algebra(intrinsic, ty, args))
+            .or_else(|| self.replace_bits(intrinsic, ty, args))
+            .or_else(|| self.replace_packing(intrinsic, ty, args))
+            .or_else(|| self.replace_sync(intrinsic, ty, args))
     }
 
     /// Whether `low` may be greater than `high`, which a native `clamp` leaves undefined.

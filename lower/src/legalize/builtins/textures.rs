@@ -5,11 +5,10 @@
 //! level, which Metal's query does not say.
 
 use xlate_ir::{
-    BinaryOp, Dimension, Intrinsic, Op, Operands, OverloadId, Scalar, TextureKind, TypeId, Usage,
-    Value,
+    BinaryOp, Dimension, Intrinsic, Operands, OverloadId, Scalar, TextureKind, TypeId, Usage, Value,
 };
 
-use crate::legalize::build::Builder;
+use crate::legalize::build::{Builder, Values};
 use crate::legalize::{Legalizer, Operand};
 use crate::{Needs, TextureCall};
 
@@ -83,10 +82,13 @@ fn as_sampled(b: &mut Builder, call: &mut TextureCall, args: &[Value]) -> Overlo
     call.intrinsic.overload_for(&b.module.types, &types).expect("a sampled texture can do the same")
 }
 
+#[inline(never)]
 fn emit(b: &mut Builder, overload: OverloadId, call: &TextureCall, ty: TypeId) -> Value {
-    let args = overload.params().iter().filter_map(|param| call.arg(param.usage));
-    let args = b.module.code.pool(args);
-    b.push(Op::Intrinsic { overload, severity: None, args }, ty)
+    let mut args = Values::new();
+    for param in overload.params() {
+        args.push(call.arg(param.usage).expect("each parameter has its argument"));
+    }
+    b.call_overload(overload, ty, &args)
 }
 
 fn clamp_address(b: &mut Builder, call: &mut TextureCall) {

@@ -3,15 +3,14 @@
 //! Vulkan allows an entry point one block of push constants, and stages share its bytes. So there the
 //! hidden inputs follow the module's largest immediate variable, and join its block.
 
-use hashbrown::HashMap;
 use xlate_ir::{
     AddressSpace, Builtin, FunctionId, Global, GlobalId, Io, Layout, Member, Op, Scalar, Span,
     TypeId, Value,
 };
 
 use crate::interface;
-use crate::legalize::Legalizer;
 use crate::legalize::memory::Form;
+use crate::legalize::{Legalizer, Map};
 use crate::{HiddenInput, HiddenValue, Slot, SlotScheme};
 
 /// The stages of a Direct3D pipeline share the block, so each value has a fixed place, after those before it.
@@ -27,7 +26,7 @@ pub struct Hidden {
     block: Option<GlobalId>,
     members: Vec<Member>,
     /// The place of each value among the members.
-    indices: HashMap<HiddenValue, u32>,
+    indices: Map<HiddenValue, u32>,
     /// Each value with its offset, and with the entry point that reads it unless any function may.
     reads: Vec<(HiddenValue, u32, Option<FunctionId>)>,
 }
@@ -45,6 +44,9 @@ impl Hidden {
         has_block: bool,
         is_used: impl Fn(GlobalId) -> bool,
     ) -> Vec<HiddenInput> {
+        if self.reads.is_empty() {
+            return Vec::new();
+        }
         let reads = self.reads.iter().filter(|&&(value, _, reader)| match value {
             HiddenValue::BufferSize(buffer) => has_block && is_used(buffer),
             HiddenValue::Zero => has_block,
@@ -60,6 +62,7 @@ impl Hidden {
 
 impl Legalizer<'_> {
     /// Reads `value` from the block.
+    #[inline(never)]
     pub(in crate::legalize) fn hidden_input(&mut self, value: HiddenValue) -> Value {
         let block = self.hidden.block.unwrap_or_else(|| {
             let space = if self.shares_push_constants() {
@@ -126,6 +129,7 @@ impl Legalizer<'_> {
     }
 
     /// Reads one of those in the source's entry point `function`, whose immediates may hold it.
+    #[inline(never)]
     pub(in crate::legalize) fn entry_input(
         &mut self,
         function: FunctionId,
@@ -204,6 +208,7 @@ impl Legalizer<'_> {
         member.offset + self.b.module.types.layout(member.ty).size
     }
 
+    #[inline(never)]
     fn declare_block(&mut self, name: &str, members: &[Member]) -> TypeId {
         let end = members.last().map_or(0, |last| self.end_of(last));
         let module = &mut self.b.module;

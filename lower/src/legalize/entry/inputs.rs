@@ -1,8 +1,9 @@
 //! Declares the inputs that the target has, and works out WGSL's from them.
 
-use xlate_ir::{Builtin, EntryPoint, Io, Op, Scalar, Span, Stage, TypeId, Value};
+use smallvec::SmallVec;
+use xlate_ir::{Builtin, EntryPoint, InstId, Io, Op, Run, Scalar, Stage, TypeId, Value};
 
-use crate::interface::{self, Port, Ports};
+use crate::interface::{self, Port};
 use crate::legalize::Legalizer;
 use crate::legalize::build::{Range, Values};
 use crate::specialize::Chosen;
@@ -11,10 +12,10 @@ use crate::{HiddenValue, Needs};
 /// The inputs of the current entry point.
 pub struct Inputs {
     /// Those of the source.
-    declared: Ports,
-    /// Those of the target, each with its parameter.
-    native: Ports,
-    params: Values,
+    declared: Vec<Port>,
+    /// Those of the target, and their parameters.
+    native: Vec<Port>,
+    params: Run<InstId>,
     pub workgroup_size: [u32; 3],
     /// What stands in for that, if a kept override decides it.
     pub late_size: Option<[Value; 3]>,
@@ -30,7 +31,7 @@ impl Inputs {
 
     fn param(&self, io: Io) -> Value {
         let at = position(&self.native, io).expect("every input that is needed was declared");
-        self.params[at]
+        self.params.at(at).into()
     }
 }
 
@@ -39,9 +40,10 @@ fn position(ports: &[Port], io: Io) -> Option<usize> {
 }
 
 /// Adds an input that the source may not have declared.
-fn add(ports: &mut Ports, io: Io, ty: TypeId) {
+#[inline(never)]
+fn add(ports: &mut Vec<Port>, io: Io, ty: TypeId) {
     if position(ports, io).is_none() {
-        ports.push(Port { name: None, ty, io, span: Span::NONE });
+        ports.push(Port::added(io, ty));
     }
 }
 
@@ -54,17 +56,17 @@ impl Legalizer<'_> {
             if chosen.entry.stage == Stage::Fragment && !native.is_empty() {
                 self.add_linked_inputs(&mut native);
             }
-            native.sort_by_key(Port::signature_order);
+            interface::sort_as_signature(&mut native);
         }
-        let params =
-            native.iter().map(|port| self.declare_input(port, chosen.workgroup_size)).collect();
+        native.iter().for_each(|port| self.declare_input(port, chosen.workgroup_size));
+        let params = self.b.module.code.run_from(self.b.first());
         let workgroup_size = chosen.workgroup_size.unwrap_or([1; 3]);
         let waiting = chosen.entry.workgroup_size.filter(|_| chosen.workgroup_size.is_none());
         let late_size = waiting.map(|size| size.map(|extent| self.size(extent)));
         Inputs { declared, native, params, workgroup_size, late_size, subgroups: None }
     }
 
-    fn native_inputs(&self, declared: &[Port], wanted: &[Option<Builtin>]) -> Ports {
+    fn native_inputs(&self, declared: &[Port], wanted: &[Option<Builtin>]) -> Vec<Port> {
         use Builtin::*;
         let (has_counts, triple) =
             (!self.needs(Needs::HIDDEN_WORKGROUP_COUNT), TypeId::vector(Scalar::U32, 3));
@@ -77,23 +79,31 @@ impl Legalizer<'_> {
             }
             _ => None,
         };
-        let mut native: Ports =
-            declared.iter().filter(|port| sources(port).is_none()).copied().collect();
-        let added = declared.iter().filter_map(sources).flatten();
-        for &builtin in added.chain(wanted.iter().flatten()) {
-            match builtin {
-                LocalInvocationIndex | SubgroupSize => {
-                    add(&mut native, Io::builtin(builtin), TypeId::U32)
-                }
-                NumWorkgroups if !has_counts => {}
-                _ => add(&mut native, Io::builtin(builtin), triple),
+        let (mut native, mut needed) =
+            (Vec::with_capacity(declared.len() + 2), SmallVec::<[_; 8]>::new());
+        for port in declared {
+            match sources(port) {
+                Some(builtins) => needed.extend_from_slice(builtins),
+                None => native.push(*port),
+            }
+        }
+        wanted.iter().flatten().for_each(|&builtin| needed.push(builtin));
+        for builtin in needed {
+            let is_scalar = matches!(builtin, LocalInvocationIndex | SubgroupSize);
+            if builtin != NumWorkgroups || has_counts {
+                add(
+                    &mut native,
+                    Io::builtin(builtin),
+                    if is_scalar { TypeId::U32 } else { triple },
+                );
             }
         }
         native
     }
 
     /// Adds what the vertex stage writes and this fragment stage does not read.
-    fn add_linked_inputs(&self, native: &mut Ports) {
+    #[inline(never)]
+    fn add_linked_inputs(&self, native: &mut Vec<Port>) {
         let linked = self.options.linked_outputs.clone();
         if let Some(written) = linked.or_else(|| interface::own_feed(self.source, native)) {
             written.into_iter().for_each(|varying| add(native, varying.io, varying.ty));
@@ -101,7 +111,7 @@ impl Legalizer<'_> {
         }
     }
 
-    fn declare_input(&mut self, port: &Port, workgroup_size: Option<[u32; 3]>) -> Value {
+    fn declare_input(&mut self, port: &Port, workgroup_size: Option<[u32; 3]>) {
         let name = match port.name {
             Some(name) if self.is_adjusted(port.io) => self.b.suffixed(name, "_native"),
             Some(name) => name,
@@ -109,7 +119,7 @@ impl Legalizer<'_> {
         };
         self.b.span = port.span;
         let param = self.b.push(Op::Param { name }, port.ty);
-        let Some(workgroup_size) = workgroup_size else { return param };
+        let Some(workgroup_size) = workgroup_size else { return };
         let [x, y, z] = workgroup_size.map(i64::from);
         match port.io.builtin {
             Some(Builtin::LocalInvocationIndex) => {
@@ -121,7 +131,6 @@ impl Legalizer<'_> {
             }
             _ => {}
         }
-        param
     }
 
     /// Whether the target's input means something other than WGSL's.
@@ -138,7 +147,8 @@ impl Legalizer<'_> {
     /// Gives each parameter of the source its value, and gives the attributes of the target's.
     pub(super) fn bind_inputs(&mut self, entry: &EntryPoint, mut inputs: Inputs) -> Vec<Io> {
         let declared = std::mem::take(&mut inputs.declared);
-        let values: Values = declared.iter().map(|port| self.input(port, &mut inputs)).collect();
+        let mut values = Values::new();
+        declared.iter().for_each(|port| values.push(self.input(port, &mut inputs)));
         let mut rest = &values[..];
         for param in self.source.functions[entry.function].params() {
             let ty = self.source.code[param].ty;
@@ -206,6 +216,7 @@ impl Legalizer<'_> {
     }
 
     /// `x + width * (y + height * z)` for `id` in a grid with `per_workgroup` cells for each workgroup.
+    #[inline(never)]
     fn linear_index(&mut self, id: Value, per_workgroup: [Value; 3], inputs: &Inputs) -> Value {
         let (counts, b) = (self.workgroup_counts(inputs), &mut self.b);
         let z = b.part(id, 2);

@@ -27,7 +27,9 @@ impl Legalizer<'_> {
         if let Some(mask) = lane_mask {
             self.fill_lane_mask(mask, inputs.builtin(Builtin::SubgroupSize));
         }
-        self.zero_workgroup(&zeroed, &inputs)?;
+        if !zeroed.is_empty() {
+            self.zero_workgroup(&zeroed, &inputs)?;
+        }
         self.b.span = function.span;
         let late_size = inputs.late_size;
         let params = self.bind_inputs(entry, inputs);
@@ -47,7 +49,9 @@ impl Legalizer<'_> {
         }
         self.close_body(result);
         self.outputs = None;
-        self.end_late_values();
+        if self.options.keep_overrides {
+            self.end_late_values();
+        }
 
         let lowered = EntryPoint {
             function: self.current_function(),

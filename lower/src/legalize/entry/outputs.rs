@@ -1,9 +1,6 @@
 //! Gathers what an entry point returns into a structure of its own, adjusted for the target.
 
-use smallvec::SmallVec;
-use xlate_ir::{
-    Builtin, EntryPoint, FunctionId, Io, Name, Op, Span, Stage, TypeId, UnaryOp, Value,
-};
+use xlate_ir::{Builtin, EntryPoint, FunctionId, Io, Name, Op, Stage, TypeId, UnaryOp, Value};
 
 use crate::interface::{self, Port};
 use crate::legalize::Legalizer;
@@ -14,8 +11,8 @@ use crate::{HiddenValue, Needs};
 pub struct Outputs {
     /// The structure, or void.
     pub ty: TypeId,
-    /// For each member, its built-in and its place among the source's outputs.
-    members: SmallVec<[(Option<Builtin>, u32); 8]>,
+    /// Its members, each with its position among the source's outputs.
+    members: Vec<Port>,
     /// Whether the source returns a structure.
     is_from_struct: bool,
     function: FunctionId,
@@ -24,34 +21,37 @@ pub struct Outputs {
 impl Legalizer<'_> {
     pub(super) fn declare_outputs(&mut self, entry: &EntryPoint) -> Outputs {
         let function = self.source.functions[entry.function];
-        let mut ports: SmallVec<[(u32, Port); 8]> =
-            (0..).zip(interface::outputs(self.source, entry)).collect();
-        if entry.stage == Stage::Vertex && self.needs(Needs::POINT_SIZE) {
-            let io = Io::builtin(Builtin::PointSize);
-            ports.push((0, Port { name: None, ty: TypeId::F32, io, span: Span::NONE }));
-        }
-        if self.needs(Needs::POSITIONAL_LINKING) {
-            ports.sort_by_key(|(_, port)| port.signature_order());
-        }
-        let mut ty = TypeId::VOID;
-        if !ports.is_empty() {
-            let field = |&(_, port): &(u32, Port)| {
-                let name = port.name.unwrap_or_else(|| self.name_by_attributes(port.io, "color"));
-                (name, port.ty, port.io)
-            };
-            let fields: SmallVec<[_; 8]> = ports.iter().map(field).collect();
-            let name = self.b.suffixed(function.name, "_outputs");
-            ty = self.b.module.types.add_natural_struct(name, fields);
+        let (mut members, mut ty) = (Vec::new(), TypeId::VOID);
+        if function.result != TypeId::VOID {
+            members = interface::outputs(self.source, entry);
+            if entry.stage == Stage::Vertex && self.needs(Needs::POINT_SIZE) {
+                members.push(Port::added(Io::builtin(Builtin::PointSize), TypeId::F32));
+            }
+            ty = self.output_structure(function.name, &mut members);
         }
         Outputs {
             ty,
-            members: ports.iter().map(|&(at, port)| (port.io.builtin, at)).collect(),
+            members,
             is_from_struct: self.source.types.as_struct(function.result).is_some(),
             function: entry.function,
         }
     }
 
+    /// Declares the result of the entry point called `function`, and puts `ports` in its order.
+    fn output_structure(&mut self, function: Name, ports: &mut [Port]) -> TypeId {
+        if self.needs(Needs::POSITIONAL_LINKING) {
+            interface::sort_as_signature(ports);
+        }
+        for port in ports.iter_mut().filter(|port| port.name.is_none()) {
+            port.name = Some(self.name_by_attributes(port.io, "color"));
+        }
+        let name = self.b.suffixed(function, "_outputs");
+        let fields = ports.iter().map(|port| (port.name.unwrap_or(name), port.ty, port.io));
+        self.b.module.types.add_natural_struct(name, fields)
+    }
+
     /// The name of a built-in value, or `stem` and a location.
+    #[inline(never)]
     pub(super) fn name_by_attributes(&mut self, io: Io, stem: &str) -> Name {
         let names = &mut self.b.module.names;
         match (io.builtin, io.location) {
@@ -63,18 +63,20 @@ impl Legalizer<'_> {
     }
 
     /// The source's `return value`, where the value is already lowered.
+    #[inline(never)]
     pub(in crate::legalize) fn leave_entry_point(&mut self, value: Option<Value>) {
         self.end_if_discarded();
         let outputs = self.outputs.take();
         let value = value.zip(outputs.as_ref()).map(|(value, outputs)| {
-            let output = |&(builtin, at): &(Option<Builtin>, u32)| {
-                if builtin == Some(Builtin::PointSize) {
-                    return self.b.typed(1, TypeId::F32);
-                }
-                let output = if outputs.is_from_struct { self.b.part(value, at) } else { value };
-                self.adjust_output(builtin, output, outputs)
-            };
-            let parts: Values = outputs.members.iter().map(output).collect();
+            let mut parts = Values::new();
+            for &Port { io: Io { builtin, .. }, position, .. } in &outputs.members {
+                let output = match builtin {
+                    Some(Builtin::PointSize) => self.b.typed(1, TypeId::F32),
+                    _ if outputs.is_from_struct => self.b.part(value, position),
+                    _ => value,
+                };
+                parts.push(self.adjust_output(builtin, output, outputs));
+            }
             self.b.construct(outputs.ty, &parts)
         });
         self.b.statement(Op::Return { value });

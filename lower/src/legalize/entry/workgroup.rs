@@ -32,21 +32,22 @@ struct Leaves {
 
 impl Legalizer<'_> {
     pub(super) fn variables_to_zero(&self, entry: &EntryPoint) -> Vec<GlobalId> {
-        if entry.stage != Stage::Compute || !self.is_checked() {
-            return Vec::new();
+        let mut variables = Vec::new();
+        if entry.stage == Stage::Compute && self.is_checked() {
+            let is_shared =
+                |&id: &GlobalId| self.source.globals[id].space == AddressSpace::Workgroup;
+            let globals = self.info.globals(entry.function).map(|(id, _)| id);
+            globals.filter(is_shared).for_each(|id| variables.push(id));
         }
-        let globals = self.info.globals(entry.function).map(|(id, _)| id);
-        globals.filter(|&id| self.source.globals[id].space == AddressSpace::Workgroup).collect()
+        variables
     }
 
+    #[inline(never)]
     pub(super) fn zero_workgroup(
         &mut self,
         variables: &[GlobalId],
         inputs: &Inputs,
     ) -> Result<(), Diagnostic> {
-        if variables.is_empty() {
-            return Ok(());
-        }
         let mut all = Vec::with_capacity(variables.len());
         for &variable in variables {
             let (global, root) = (
@@ -87,6 +88,7 @@ impl Legalizer<'_> {
     }
 
     /// Likewise, where a kept override decides the count or the size of the workgroup.
+    #[inline(never)]
     fn zero_late_group(&mut self, group: &[Leaves], local_index: Value, inputs: &Inputs) {
         let ([x, y, z], b) = (self.workgroup_extents(inputs), &mut self.b);
         let (count, repeats) =

@@ -36,8 +36,11 @@ impl Legalizer<'_> {
 
     /// Forgets what held up to the source's marker `id`.
     pub(super) fn widen(&mut self, id: InstId) {
-        if let Some(narrowing) = self.flow.narrowings.pop_if(|narrowing| narrowing.until == id) {
-            self.b.assume(narrowing.value, narrowing.outside);
+        if let Some(&Narrowing { until, value, outside }) = self.flow.narrowings.last()
+            && until == id
+        {
+            self.flow.narrowings.pop();
+            self.b.assume(value, outside);
         }
     }
 }

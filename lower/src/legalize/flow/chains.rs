@@ -37,10 +37,16 @@ impl Legalizer<'_> {
         let links = if self.flow.clauses.len() < DEEP { LINKS } else { 2 };
         let end = code.end_of(head).index();
         let may_be_long =
-            end > head.index() + links && code[InstId::new(end - links)].op == Op::End;
-        if !may_be_long || self.flow.chains.last().is_some_and(|chain| chain.ends.contains(&end)) {
-            return;
+            end > head.index() + links && matches!(code[InstId::new(end - links)].op, Op::End);
+        if may_be_long && !self.flow.chains.last().is_some_and(|chain| chain.ends.contains(&end)) {
+            self.plan_cuts(head, end, links);
         }
+    }
+
+    /// Plans pieces of so many `links` for the chain from `head` to the position `end`, if it has more.
+    #[cold]
+    fn plan_cuts(&mut self, head: InstId, end: usize, links: usize) {
+        let code = &self.source.code;
         let joints =
             std::iter::successors(next_link(code, head), |&(_, link)| next_link(code, link));
         let elses: Vec<_> = joints.map(|(otherwise, _)| otherwise).collect();

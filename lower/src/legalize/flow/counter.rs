@@ -54,13 +54,13 @@ impl Legalizer<'_> {
         let code = &self.source.code;
         let Op::Store { pointer: variable, value } = code[store].op else { return None };
         let (body_end, end) = (code.next_marker(start)?, code.end_of(start));
-        let (declaration, note) = (variable.as_inst()?, self.survey.notes[store]);
+        let (declaration, note) = (variable.as_inst()?, self.survey.note(store));
         let (previous, whole) = (note.previous_write?, Range::of(self.source.type_of(value)));
         let is_only_write = previous < start && note.next_write.is_none_or(|next| next > end);
         if !is_only_write
             || whole == Range::ANY
             || !self.source.type_of(value).is_scalar()
-            || self.survey.notes[declaration].escapes
+            || self.survey.note(declaration).escapes
         {
             return None;
         }

@@ -39,6 +39,7 @@ impl Legalizer<'_> {
         }
     }
 
+    #[inline(never)]
     pub(super) fn before_loop(&mut self, start: InstId) {
         if self.flow.loops.last().is_some_and(|open| open.start == start) {
             return;
@@ -104,6 +105,7 @@ impl Legalizer<'_> {
     }
 
     /// `countdown` holds the low and the high half of the passes that are left.
+    #[inline(never)]
     fn count_down(&mut self, countdown: Value) {
         let b = &mut self.b;
         let left = b.load(countdown);
@@ -136,8 +138,10 @@ fn opening_test(code: &Code, start: InstId) -> Option<Test> {
     };
     let last = code.end_of(first);
     let stays_on = match code[Run::new(first.index() + 1, last.index())] {
-        [leave] if leave.op == Op::Break => false,
-        [otherwise, leave] if matches!(otherwise.op, Op::Else { .. }) && leave.op == Op::Break => {
+        [leave] if matches!(leave.op, Op::Break) => false,
+        [otherwise, leave]
+            if matches!(otherwise.op, Op::Else { .. }) && matches!(leave.op, Op::Break) =>
+        {
             true
         }
         _ => return None,
@@ -154,5 +158,5 @@ fn runs_once(code: &Code, start: InstId) -> bool {
 
 /// Whether any loop has a `continue` between two markers.
 pub fn has_continue(code: &Code, start: InstId, end: InstId) -> bool {
-    code[Run::new(start.index(), end.index())].iter().any(|inst| inst.op == Op::Continue)
+    code[Run::new(start.index(), end.index())].iter().any(|inst| matches!(inst.op, Op::Continue))
 }

@@ -5,6 +5,7 @@ mod chains;
 mod counter;
 mod loops;
 
+use smallvec::SmallVec;
 use xlate_ir::{InstId, Op, Run, TypeId, Value};
 
 use self::branches::Narrowing;
@@ -18,10 +19,10 @@ pub struct Flow {
     next: usize,
     end: usize,
     /// For each open construct, the marker that ends its current clause.
-    clauses: Vec<InstId>,
-    loops: Vec<OpenLoop>,
+    clauses: SmallVec<[InstId; 8]>,
+    loops: SmallVec<[OpenLoop; 2]>,
     chains: Vec<Chain>,
-    narrowings: Vec<Narrowing>,
+    narrowings: SmallVec<[Narrowing; 4]>,
     /// Whether a rewrite has added a path that seems to run off the end of the function.
     seems_to_run_off: bool,
 }
@@ -70,7 +71,9 @@ impl Legalizer<'_> {
             Op::Loop { .. } => self.before_loop(id),
             _ => {}
         }
-        self.flow.clauses.extend(self.source.code.next_marker(id));
+        if let Some(next) = self.source.code.next_marker(id) {
+            self.flow.clauses.push(next);
+        }
         let op = match op {
             Op::End if self.is_closed_already(id) => return,
             Op::Case { selectors, default, next } => {
@@ -94,7 +97,7 @@ impl Legalizer<'_> {
         }
         let mut resume = self.flow.clauses.last_mut();
         if let Some(open) = self.flow.loops.last_mut() {
-            open.is_continued |= op == Op::Continue;
+            open.is_continued |= matches!(op, Op::Continue);
             // A `continuing` that nothing reaches may use values from the code that is dropped here.
             if let Some(clause_end) = resume.as_deref_mut()
                 && let Op::Continuing { next: Some(loop_end) } = self.source.code[*clause_end].op

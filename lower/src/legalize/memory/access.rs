@@ -11,11 +11,11 @@ use crate::legalize::{Legalizer, Operand};
 
 impl Legalizer<'_> {
     /// The source's `base.member`, which is a `ty`.
-    #[inline]
+    #[inline(always)]
     pub(in crate::legalize) fn member(&mut self, base: Value, index: u32, ty: TypeId) -> Operand {
         match self.operand(base) {
             Operand::Value(base) if ty.is_pointer() || !self.is_gathered(base) => {
-                self.b.push(Op::Member { base, index }, ty).into()
+                self.b.push_known(Op::Member { base, index }, ty).into()
             }
             base => self.part(base, index),
         }
@@ -28,6 +28,7 @@ impl Legalizer<'_> {
     }
 
     /// The source's `base[index]`, which is a `ty`.
+    #[inline(never)]
     pub(in crate::legalize) fn index(&mut self, base: Value, index: Value, ty: TypeId) -> Operand {
         let (whole, mut index) = (self.operand(base), self.value(index));
         if self.is_checked() {
@@ -51,7 +52,7 @@ impl Legalizer<'_> {
         if self.b.range(index).is_below(count.unwrap_or(1)) {
             return index;
         }
-        let measured = || self.memory.last_indices[owner(self.source, source_base)?];
+        let measured = || *self.memory.last_indices.get(owner(self.source, source_base)?)?;
         let last = match count {
             Some(count) => self.b.u32(count - 1),
             None => measured().unwrap_or_else(|| self.last_index(base)),
@@ -61,6 +62,7 @@ impl Legalizer<'_> {
     }
 
     /// The member, component, column or element of `base` at a constant position.
+    #[inline(never)]
     pub(in crate::legalize) fn part(&mut self, base: Operand, index: u32) -> Operand {
         let Operand::Place(place) = base else {
             let base = self.materialize(base);
@@ -103,6 +105,7 @@ impl Legalizer<'_> {
         }
     }
 
+    #[inline(never)]
     fn load_place(&mut self, id: PlaceId) -> Value {
         let place = self.memory.places[id];
         if !place.ty.is_scalar_or_vector() {
@@ -116,7 +119,7 @@ impl Legalizer<'_> {
     }
 
     /// The source's store `id`.
-    #[inline]
+    #[inline(never)]
     pub(in crate::legalize) fn store_instruction(
         &mut self,
         id: InstId,
@@ -137,6 +140,7 @@ impl Legalizer<'_> {
         }
     }
 
+    #[inline(never)]
     pub(in crate::legalize) fn store(&mut self, pointer: Operand, value: Value) {
         let ty = self.b.ty(value);
         let is_split = !ty.is_scalar_or_vector()
@@ -163,6 +167,7 @@ impl Legalizer<'_> {
     }
 
     /// WGSL lets a store to one component write them all, so this adds no race.
+    #[inline(never)]
     fn store_bool(&mut self, pointer: Value, value: Value) {
         let b = &mut self.b;
         match b.module.code.op_of(pointer) {

@@ -12,7 +12,7 @@ use crate::{HiddenValue, Needs};
 impl Legalizer<'_> {
     /// Names the last index of each buffer that the function indexes, once, at its top.
     pub(in crate::legalize) fn measure_buffers(&mut self) {
-        for buffer in self.memory.measured.drain(..) {
+        while let Some(buffer) = self.memory.measured.pop() {
             self.memory.last_indices[buffer] = None;
         }
         if !self.is_checked() {
@@ -120,6 +120,7 @@ impl Legalizer<'_> {
     }
 
     /// The source's `buffer` as the pointer `ty`. Its length is the least that it has had on the way.
+    #[inline(never)]
     pub(in crate::legalize) fn resize_buffer(&mut self, buffer: Value, ty: TypeId) -> Operand {
         let mut place = self.buffer_place(buffer);
         if let Type::Buffer(Count::Fixed(size)) = self.source.types.get(ty.pointee()) {
@@ -138,6 +139,7 @@ impl Legalizer<'_> {
     }
 
     /// The source's `bufferView<ty>(buffer, offset)`, or with a size its `bufferArrayView`.
+    #[inline(never)]
     pub(in crate::legalize) fn buffer_view(&mut self, args: &[Value], ty: TypeId) -> Operand {
         let (whole, length) = (self.buffer_place(args[0]), self.buffer_length(args[0]));
         let types = &self.b.module.types;

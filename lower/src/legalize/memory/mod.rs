@@ -13,7 +13,7 @@ mod snapshot;
 mod spill;
 mod words;
 
-use hashbrown::HashMap;
+use smallvec::SmallVec;
 use xlate_ir::{
     Access, AddressSpace, Arena, Count, Dimension, Global, GlobalId, Holds, Module, Op, Scalar,
     Semantics, TexelFormat, Texture, TextureKind, Type, TypeId, Value,
@@ -21,7 +21,7 @@ use xlate_ir::{
 
 use self::place::Place;
 pub use self::place::{PlaceId, PlaceShape};
-use super::{Legalizer, Operand};
+use super::{Legalizer, Map, Operand};
 use crate::specialize::Chosen;
 use crate::{Needs, SlotScheme, UniformLayout};
 
@@ -57,9 +57,11 @@ pub struct Memory {
     places: Arena<PlaceId, Place>,
     /// For the buffers that the current function indexes, the last index of the runtime-sized array.
     last_indices: Arena<GlobalId, Option<Value>>,
-    measured: Vec<GlobalId>,
+    measured: SmallVec<[GlobalId; 4]>,
+    /// Whether any global that is used ends in a runtime-sized array.
+    pub has_open_buffers: bool,
     /// For each binding array without a count, the variable that holds its last index.
-    last_bindings: HashMap<GlobalId, GlobalId>,
+    last_bindings: Map<GlobalId, GlobalId>,
     spills: spill::Spills,
 }
 
@@ -68,9 +70,10 @@ impl Memory {
         Self {
             forms: Arena::filled(module.globals.len(), None),
             places: Arena::default(),
-            last_indices: Arena::filled(module.globals.len(), None),
-            measured: Vec::new(),
-            last_bindings: HashMap::new(),
+            last_indices: Arena::default(),
+            measured: SmallVec::new(),
+            has_open_buffers: false,
+            last_bindings: Map::default(),
             spills: spill::Spills::default(),
         }
     }
@@ -85,13 +88,19 @@ impl Legalizer<'_> {
     /// Gives each global that `entries` use the type that the target will see.
     pub(super) fn plan_globals(&mut self, entries: &[Chosen]) {
         let (info, mut plan) = (self.info, Plan::default());
-        entries.iter().flat_map(|chosen| info.globals(chosen.entry.function)).for_each(
-            |(id, _)| {
+        for chosen in entries {
+            info.globals(chosen.entry.function).for_each(|(id, _)| {
                 if self.memory.forms[id].is_none() {
                     self.memory.forms[id] = Some(self.plan_global(id, &mut plan));
                 }
-            },
-        );
+            });
+        }
+        if self.memory.has_open_buffers {
+            self.memory.last_indices = Arena::filled(self.source.globals.len(), None);
+        }
+        if self.source.override_exprs.is_empty() {
+            return;
+        }
         // The others are never written, but must not refer to the overrides, which are gone.
         for (id, global) in self.source.globals.iter() {
             let is_overridden = global.init.is_some_and(|init| init.as_override().is_some())
@@ -102,12 +111,15 @@ impl Legalizer<'_> {
         }
     }
 
+    #[inline(never)]
     fn plan_global(&mut self, id: GlobalId, plan: &mut Plan) -> Form {
         let global = self.source.globals[id];
         self.b.span = global.span;
+        self.memory.has_open_buffers |=
+            self.source.types.holds(global.ty).contains(Holds::RUNTIME_COUNT);
         let ty = self.with_fixed_count(self.source.types.resource(global.ty));
         let (mut form, mut ty) = match self.b.module.types.as_texture(ty) {
-            Some(texture) => self.plan_texture(global, texture, plan),
+            Some(texture) => self.plan_texture(global, texture, plan).unwrap_or((Form::Typed, ty)),
             None => match self.cells_for(global, ty, plan) {
                 Some(cells) => (Form::Untyped(cells, ty), self.type_of_cells(cells, ty)),
                 None => {
@@ -129,12 +141,13 @@ impl Legalizer<'_> {
         form
     }
 
+    /// The form and the type of a texture, unless it stays as it is.
     fn plan_texture(
         &mut self,
         global: Global,
         mut texture: Texture,
         plan: &mut Plan,
-    ) -> (Form, TypeId) {
+    ) -> Option<(Form, TypeId)> {
         match &mut texture.kind {
             TextureKind::Storage(_, Access::Read) if self.is_sdl3_on_vulkan() => {
                 texture.kind = TextureKind::Sampled(texture.kind.scalar());
@@ -148,11 +161,11 @@ impl Legalizer<'_> {
                 let plane =
                     Texture { dimension: Dimension::D2, kind: TextureKind::Sampled(Scalar::F32) };
                 let ty = self.b.module.types.intern(Type::Texture(plane));
-                return (self.declare_frame(global.name, ty, &mut plan.frame_block), ty);
+                return Some((self.declare_frame(global.name, ty, &mut plan.frame_block), ty));
             }
-            _ => {}
+            _ => return None,
         }
-        (Form::Typed, self.b.module.types.intern(Type::Texture(texture)))
+        Some((Form::Typed, self.b.module.types.intern(Type::Texture(texture))))
     }
 
     /// There immediates are a uniform buffer, and a storage texture that is only read is a sampled image.
@@ -222,7 +235,6 @@ impl Legalizer<'_> {
     }
 
     /// What the source's global `id` is as an operand.
-    #[inline]
     pub(super) fn global_operand(&mut self, id: GlobalId) -> Operand {
         match self.memory.form(id) {
             Form::Typed => self.global(id).into(),

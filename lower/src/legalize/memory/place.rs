@@ -78,6 +78,7 @@ impl Place {
     }
 
     /// Its distance from the start of the buffer, in whole `unit`s of bytes.
+    #[inline(never)]
     pub fn position(self, b: &mut Builder, unit: u32) -> Value {
         match self.index {
             None => b.u32(self.offset / unit),
@@ -117,7 +118,11 @@ fn gcd(mut a: u32, mut b: u32) -> u32 {
 
 impl Legalizer<'_> {
     pub(super) fn place(&mut self, place: Place) -> Operand {
-        Operand::Place(self.memory.places.push(place))
+        let places = &mut self.memory.places;
+        if places.is_empty() {
+            places.as_mut_vec().reserve(32);
+        }
+        Operand::Place(places.push(place))
     }
 
     /// What `buffer` is made of, and the type that the source gave it.
@@ -136,10 +141,11 @@ impl Legalizer<'_> {
     }
 
     /// A real pointer to a scalar, a vector or an atomic among [`Cells::Bytes`].
+    #[inline(never)]
     pub(in crate::legalize) fn view(&mut self, place: PlaceId) -> Value {
         let place = self.memory.places[place];
         let (buffer, offset) = (self.buffer_of(place), place.position(&mut self.b, 1));
-        self.b.push(Op::View { buffer, offset }, self.b.ty(buffer).with_pointee(place.ty))
+        self.b.push_known(Op::View { buffer, offset }, self.b.ty(buffer).with_pointee(place.ty))
     }
 
     /// Adds to `args` what a callee needs, beyond the shape, to find `place`.

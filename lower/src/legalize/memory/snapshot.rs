@@ -17,6 +17,7 @@ static SNAPSHOT: Helper = Helper::generic("snapshot", &["value"], |b, args| {
 
 impl Legalizer<'_> {
     /// `loaded`, an array or a structure that the source's `load` has read through `pointer`.
+    #[inline(never)]
     pub(in crate::legalize) fn kept_apart(
         &mut self,
         load: InstId,
@@ -30,7 +31,7 @@ impl Legalizer<'_> {
     }
 
     /// DXC makes a variable of each member, but never of an element.
-    fn may_change_after(&self, load: InstId, mut pointer: Value) -> bool {
+    fn may_change_after(&mut self, load: InstId, mut pointer: Value) -> bool {
         let code = &self.source.code;
         while let Some(Op::Member { base, .. }) = code.op_of(pointer) {
             pointer = base;
@@ -38,7 +39,7 @@ impl Legalizer<'_> {
         match pointer.as_inst().map(|id| (id, code[id].op)) {
             Some((_, Op::Index { .. })) => false,
             Some((variable, Op::Var { .. })) => {
-                self.survey.notes[variable].last_change > Some(load)
+                self.survey.note(variable).last_change > Some(load)
                     && !matches!(code[InstId::new(load.index() + 1)].op, Op::Return { .. })
             }
             _ => matches!(

@@ -3,25 +3,35 @@
 //! The value is copied to a variable where it is defined, and not at each use, which may be in a loop. A
 //! constant gets one private variable for the whole module.
 
-use hashbrown::HashMap;
 use xlate_ir::{AddressSpace, ConstId, GlobalId, InstId, Name, Op, TypeId, Value};
 
 use crate::Needs;
-use crate::legalize::{Legalizer, Operand};
+use crate::legalize::{Legalizer, Map, Operand};
 
 /// The variables that hold indexed values.
 #[derive(Default)]
 pub struct Spills {
     /// By the source's instruction.
-    values: HashMap<InstId, Value>,
-    constants: HashMap<ConstId, GlobalId>,
+    values: Map<InstId, Value>,
+    constants: Map<ConstId, GlobalId>,
     /// The author's names for constants, once one is needed.
-    names: Option<HashMap<ConstId, Name>>,
+    names: Option<Map<ConstId, Name>>,
 }
 
 impl Legalizer<'_> {
-    /// Copies the result of the source's `id`, which the survey has seen indexed.
-    pub(in crate::legalize) fn spill_indexed(&mut self, id: InstId) {
+    /// Copies the result of the source's `id`, if the survey has seen it indexed.
+    #[inline(always)]
+    pub(in crate::legalize) fn spill_if_indexed(&mut self, id: InstId) {
+        // Those before it are in code that was dropped.
+        while let Some(indexed) = self.survey.indexed_values.pop_if(|next| *next <= id) {
+            if indexed == id {
+                self.spill_indexed(id);
+            }
+        }
+    }
+
+    #[cold]
+    fn spill_indexed(&mut self, id: InstId) {
         if let Some(Operand::Value(value)) = self.operands[id]
             && let Some(variable) = self.spill(value)
         {
