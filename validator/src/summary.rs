@@ -107,7 +107,7 @@ impl Scanner<'_> {
         // Above zero inside a construct, and from the first `return` on.
         let mut conditions = 0_u32;
         let mut has_f16 = false;
-        for (id, &Inst { op, ty }) in insts.into_iter().zip(&code[insts]) {
+        for (id, &Inst { op, ty, .. }) in insts.into_iter().zip(&code[insts]) {
             has_f16 |= ty.pointee().is_made_of(Scalar::F16);
             let site = Site { call: id, is_conditional: conditions != 0 };
             match op {

@@ -42,7 +42,8 @@ impl Writer<'_> {
     #[inline]
     pub(super) fn rename(&mut self, id: InstId, name: Name, value: Value) -> Id {
         let Some(source) = value.as_inst() else { return self.value(value) };
-        let (source_id, Inst { op, ty }) = (self.builder.values[source], self.module.code[source]);
+        let (source_id, Inst { op, ty, .. }) =
+            (self.builder.values[source], self.module.code[source]);
         if is_aggregate(ty) && self.aggregates.is_laid_out(value) {
             self.aggregates.keep_laid_out(id);
         }

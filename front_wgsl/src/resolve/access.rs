@@ -106,7 +106,7 @@ impl Resolver<'_> {
     }
 
     /// The member or the component at `index`, which is of type `ty`.
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn part(
         &mut self,
         base: Operand,

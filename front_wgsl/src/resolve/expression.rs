@@ -25,7 +25,7 @@ impl Resolver<'_> {
         self.guards.clear();
         let last = self.run(&self.ast.nodes[list])?;
         self.stack.push(last);
-        Ok(SmallVec::from_slice(&self.stack[1..]))
+        Ok(self.stack[1..].iter().copied().collect())
     }
 
     /// Gives the last result of `nodes`, and leaves the others on the stack above a filler.

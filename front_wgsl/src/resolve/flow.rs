@@ -110,6 +110,7 @@ impl Resolver<'_> {
         if has_else { behavior } else { behavior | Behavior::NEXT }
     }
 
+    #[inline(never)]
     pub(super) fn switch_statement(
         &mut self,
         clauses: Run<ClauseId>,
@@ -135,6 +136,7 @@ impl Resolver<'_> {
     }
 
     /// Opens a `switch`, and returns the values of each clause.
+    #[inline(never)]
     pub(super) fn switch_header(
         &mut self,
         selector: Expr,
@@ -203,6 +205,7 @@ impl Resolver<'_> {
         self.fail(error)
     }
 
+    #[inline(never)]
     pub(super) fn loop_statement(
         &mut self,
         body: BlockId,
@@ -213,7 +216,7 @@ impl Resolver<'_> {
         let body = &self.ast.blocks[body];
         let (first, second) = self.filtered(body.attributes, |resolver| {
             (
-                resolver.statements(body.stmts),
+                resolver.statements(body.first),
                 continuing.map_or(Behavior::NEXT, |block| resolver.continuing(block)),
             )
         });
@@ -231,6 +234,7 @@ impl Resolver<'_> {
     }
 
     /// A `for` after its initializer, or a `while`.
+    #[inline(never)]
     pub(super) fn for_statement(
         &mut self,
         condition: Expr,

@@ -106,7 +106,7 @@ fn empty_module(ast: &Ast<'_>) -> Module {
         constants: Constants::with_capacity(ast.symbols.user_count() / 3 + 4),
         globals: Arena::with_capacity(globals),
         functions: Arena::with_capacity(functions),
-        code: xlate_ir::Code::with_capacity(ast.nodes.len() + ast.stmts.len()),
+        code: xlate_ir::Code::with_capacity(ast.nodes.len() * 3 / 4 + ast.stmts.len() + 8),
         ..Module::default()
     }
 }

@@ -50,8 +50,28 @@ impl Resolver<'_> {
         })
     }
 
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn binary(
+        &mut self,
+        op: BinaryOp,
+        left: Operand,
+        right: Operand,
+        span: Span,
+    ) -> Result<Operand> {
+        // Most operations need no conversion, no evaluation and no look at a divisor.
+        let is_plain = matches!(op, BinaryOp::Add | BinaryOp::Subtract | BinaryOp::Multiply);
+        let ty = left.ty();
+        if is_plain & (ty == right.ty()) & ty.is_scalar_or_vector() & !ty.is_made_of(Scalar::Bool)
+            && Stage::of(&[left, right]) == Stage::Runtime
+        {
+            let operation = Op::binary(op, self.lower(left), self.lower(right));
+            return Ok(self.emit(operation, ty, span));
+        }
+        self.any_binary(op, left, right, span)
+    }
+
+    #[inline(never)]
+    fn any_binary(
         &mut self,
         op: BinaryOp,
         left: Operand,

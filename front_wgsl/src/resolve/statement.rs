@@ -1,6 +1,6 @@
 //! Blocks, and the statements that do not jump.
 
-use xlate_ir::{BinaryOp, Diagnostic, Op, Run, Span, TypeId, Value};
+use xlate_ir::{BinaryOp, Diagnostic, Op, Span, TypeId, Value};
 
 use super::Resolver;
 use super::flow::Behavior;
@@ -14,12 +14,13 @@ use crate::syntax::ast::{
 impl Resolver<'_> {
     pub(super) fn block(&mut self, block: BlockId) -> Behavior {
         let block = &self.ast.blocks[block];
-        self.filtered(block.attributes, |resolver| resolver.statements(block.stmts))
+        self.filtered(block.attributes, |resolver| resolver.statements(block.first))
     }
 
-    pub(super) fn statements(&mut self, stmts: Run<StmtId>) -> Behavior {
+    pub(super) fn statements(&mut self, mut next: Option<StmtId>) -> Behavior {
         let mut behavior = Behavior::NEXT;
-        for stmt in &self.ast.stmts[stmts] {
+        while let Some(stmt) = next.map(|id| &self.ast.stmts[id]) {
+            next = stmt.next;
             behavior =
                 behavior.then(self.filtered(stmt.attributes, |resolver| resolver.statement(stmt)));
         }

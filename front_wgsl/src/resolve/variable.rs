@@ -25,7 +25,7 @@ impl Resolver<'_> {
     }
 
     /// The initializer, as the stated type or else as a concrete one.
-    #[inline]
+    #[inline(always)]
     fn initializer(&mut self, variable: Variable) -> Result<Operand> {
         let (ty, init) = (self.optional_type(variable.ty), self.value(variable.init));
         match ty? {

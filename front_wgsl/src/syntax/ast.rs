@@ -194,7 +194,7 @@ pub(crate) enum LocalKind {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Block {
     pub attributes: Attributes,
-    pub stmts: Run<StmtId>,
+    pub first: Option<StmtId>,
     pub span: Span,
 }
 
@@ -203,6 +203,8 @@ pub(crate) struct Stmt {
     pub kind: StmtKind,
     pub attributes: Attributes,
     pub span: Span,
+    /// The one after it in its block.
+    pub next: Option<StmtId>,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -1,4 +1,4 @@
-//! Instructions: typed, 16 bytes each, in execution order, in one array for the whole module.
+//! Instructions: typed, 24 bytes each with their spans, in execution order, in one array for the whole module.
 //!
 //! One array means that a value has a type without naming its function, and that a pass allocates each of
 //! its side tables once.
@@ -8,6 +8,8 @@ mod value;
 mod value_map;
 
 use std::ops::{Index, IndexMut};
+
+use smallvec::SmallVec;
 
 pub use self::op::{BinaryFlags, BinaryOp, Op, UnaryOp};
 pub use self::value::{Value, ValueKind};
@@ -26,30 +28,34 @@ pub struct Inst {
     pub op: Op,
     /// The type of its result, or [`TypeId::VOID`].
     pub ty: TypeId,
+    /// Where it is written.
+    pub span: Span,
 }
 
-const _: () = assert!(size_of::<Inst>() == 16);
+const _: () = assert!(size_of::<Inst>() == 24);
 
 /// A list of operands in the pool of a [`Code`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Operands(u32);
 
-/// The instructions of a module, with their spans and their operand lists.
+/// The instructions of a module, with their operand lists.
 #[derive(Clone, Debug, Default)]
 pub struct Code {
     insts: Arena<InstId, Inst>,
-    spans: Arena<InstId, Span>,
     /// Each list is its length, packed like a value, and then its values.
     pool: Vec<Value>,
     /// The latest marker of each construct that is still open.
-    open: Vec<InstId>,
+    open: SmallVec<[InstId; 8]>,
 }
 
 impl Code {
     /// Empty code with room for `count` instructions.
     pub fn with_capacity(count: usize) -> Self {
-        let (insts, spans) = (Arena::with_capacity(count), Arena::with_capacity(count));
-        Self { insts, spans, pool: Vec::with_capacity(count / 2), open: Vec::new() }
+        Self {
+            insts: Arena::with_capacity(count),
+            pool: Vec::with_capacity(count / 3),
+            ..Self::default()
+        }
     }
 
     /// Appends an instruction that is not a marker.
@@ -83,8 +89,7 @@ impl Code {
 
     #[inline]
     fn append(&mut self, op: Op, ty: TypeId, span: Span) -> InstId {
-        self.spans.push(span);
-        self.insts.push(Inst { op, ty })
+        self.insts.push(Inst { op, ty, span })
     }
 
     /// Adds a list of operands to the pool.
@@ -101,7 +106,6 @@ impl Code {
     /// Removes the instruction `first` and all after it, which must be whole constructs or open ones.
     pub fn truncate(&mut self, first: InstId) {
         self.insts.as_mut_vec().truncate(first.index());
-        self.spans.as_mut_vec().truncate(first.index());
         self.open.truncate(self.open.partition_point(|&marker| marker < first));
     }
 
@@ -139,7 +143,7 @@ impl Code {
     /// Where an instruction is written.
     #[inline]
     pub fn span(&self, id: InstId) -> Span {
-        self.spans[id]
+        self.insts[id].span
     }
 
     /// The handle that the next instruction gets.

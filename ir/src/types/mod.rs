@@ -111,7 +111,8 @@ impl Layout {
     /// The distance between the elements of an array of this.
     #[inline]
     pub fn stride(self) -> u32 {
-        self.size.checked_next_multiple_of(self.align).unwrap_or(u32::MAX)
+        let spare = self.align.wrapping_sub(1);
+        self.size.checked_add(spare).map_or(u32::MAX, |size| size & !spare)
     }
 }
 

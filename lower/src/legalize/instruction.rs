@@ -69,7 +69,7 @@ impl Legalizer<'_> {
     }
 
     #[inline(never)]
-    fn rare_instruction(&mut self, id: InstId, &Inst { op, ty }: &Inst) -> Option<Operand> {
+    fn rare_instruction(&mut self, id: InstId, &Inst { op, ty, .. }: &Inst) -> Option<Operand> {
         let value = match op {
             Op::Let { value, .. } if self.is_reference(ty) => return Some(self.operand(value)),
             Op::Convert { value } if ty.is_pointer() => match self.source.types.get(ty.pointee()) {

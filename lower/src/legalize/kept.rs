@@ -120,7 +120,7 @@ impl Legalizer<'_> {
         let Op::Override { id } = op else {
             // No operation of an override-expression looks at its instruction's handle.
             let any = self.source.functions[entry.function].insts.range().start;
-            let result = self.other_instruction(InstId::new(any), Inst { op, ty });
+            let result = self.other_instruction(InstId::new(any), Inst { op, ty, span });
             return self.materialize(result.expect("an expression has a value"));
         };
         let (declared, (value, is_set)) = (self.source.overrides[id], self.kept_constant(id));

@@ -31,7 +31,7 @@ impl<D: Dialect> Printer<'_, D> {
 
     #[inline(never)]
     pub(super) fn binary(&mut self, inst: &Inst, context: Precedence) {
-        let &Inst { op: Op::Binary { op, flags, left, right }, ty } = inst else { return };
+        let &Inst { op: Op::Binary { op, flags, left, right }, ty, .. } = inst else { return };
         if binary_wraps(op, flags, ty) {
             return self.wrapping(op, [left, right], ty, context);
         }
@@ -83,7 +83,7 @@ impl<D: Dialect> Printer<'_, D> {
     /// Whether `left` applies `op` too. A run of one logical or bitwise operator associates to the left.
     fn continues_run(&self, op: BinaryOp, left: Value) -> bool {
         match self.schedule.inlined(left) {
-            Some(Inst { op: Op::Binary { op: first, .. }, ty }) => in_c(first, ty) == op,
+            Some(Inst { op: Op::Binary { op: first, .. }, ty, .. }) => in_c(first, ty) == op,
             Some(Inst { op: Op::Merge { start: Some(start), .. }, .. }) => {
                 matches!(self.module.code[start].op, Op::ShortCircuit { op: first, .. } if first == op)
             }

@@ -73,7 +73,7 @@ impl Verifier<'_> {
 impl Body<'_, '_> {
     fn instruction(&mut self, id: InstId) -> Checked {
         let code = &self.verifier.module.code;
-        let Inst { op, ty } = code[id];
+        let Inst { op, ty, .. } = code[id];
         let is_param = matches!(op, Op::Param { .. });
         require(is_param == self.function.params().contains(id), "parameters come first")?;
         self.verifier.operation(op, ty)?;

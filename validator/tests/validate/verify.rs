@@ -84,7 +84,7 @@ fn declarations_must_be_possible() {
 fn a_handle_out_of_range_is_an_error() {
     let mut module = text::parse("fn f() {\ndiscard\n}").unwrap();
     let op = Op::Mention { value: InstId::new(9).into() };
-    module.code[InstId::new(0)] = Inst { op, ty: TypeId::VOID };
+    module.code[InstId::new(0)] = Inst { op, ty: TypeId::VOID, span: xlate_ir::Span::NONE };
     assert!(verify(&module).unwrap_err().message.contains("not defined here"));
 }
 

@@ -19,6 +19,9 @@ use super::token::{Kind, Token};
 use crate::report::Reporter;
 use crate::{Code, habits};
 
+/// The room for tokens from which the spare part is given back before the parser takes its own.
+const WORTH_SHRINKING: usize = 1 << 12;
+
 /// What the lexer hands to the parser.
 pub(super) struct Lexed<'a> {
     pub tokens: Vec<Token>,
@@ -42,7 +45,9 @@ pub(super) fn lex<'a>(source: &'a str, reporter: &mut Reporter) -> Lexed<'a> {
     templates.discover(&mut tokens);
     let end = tokens.last().map_or(source.len(), |last| last.span.end as usize);
     tokens.push(Token { kind: Kind::End, index: 0, span: span(end, 0) });
-    tokens.shrink_to_fit();
+    if tokens.capacity() > WORTH_SHRINKING {
+        tokens.shrink_to_fit();
+    }
     Lexed { tokens, symbols }
 }
 

@@ -20,8 +20,10 @@ impl Parser<'_, '_> {
 
     fn attribute(&mut self) -> Result<()> {
         let start = self.advance().span.start;
-        if !matches!(self.token.kind, Kind::Name | Kind::Reserved | Kind::Const | Kind::Diagnostic)
-        {
+        if !matches!(
+            self.token().kind,
+            Kind::Name | Kind::Reserved | Kind::Const | Kind::Diagnostic
+        ) {
             return Err(self.unexpected("the name of an attribute"));
         }
         let name = self.advance().span;

@@ -18,9 +18,9 @@ impl Parser<'_, '_> {
         while !self.at(Kind::End) && !self.reporter.is_full() {
             let first = self.position;
             let is_directive =
-                matches!(self.token.kind, Kind::Enable | Kind::Requires | Kind::Diagnostic);
+                matches!(self.token().kind, Kind::Enable | Kind::Requires | Kind::Diagnostic);
             allows_directives &= is_directive;
-            let parsed = match self.token.kind {
+            let parsed = match self.token().kind {
                 Kind::Semicolon => self.expect(Kind::Semicolon),
                 _ if is_directive => self.directive(allows_directives),
                 _ => self.declaration(),
@@ -31,6 +31,7 @@ impl Parser<'_, '_> {
         }
     }
 
+    #[inline(never)]
     fn directive(&mut self, is_allowed: bool) -> Result<()> {
         let keyword = self.advance();
         if !is_allowed {
@@ -74,7 +75,7 @@ impl Parser<'_, '_> {
         attributes: Attributes,
         name: &mut Option<Name>,
     ) -> Result<DeclKind> {
-        let keyword = self.token.kind;
+        let keyword = self.token().kind;
         if matches!(keyword, Kind::Const | Kind::Alias | Kind::Struct | Kind::ConstAssert) {
             self.forbid_attributes(attributes, keyword.description());
         }
@@ -111,21 +112,21 @@ impl Parser<'_, '_> {
     }
 
     /// A `var`, `let` or `const` in a function, up to its `;`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn variable(&mut self) -> Result<(Name, Variable)> {
-        let keyword = self.token.kind;
+        let keyword = self.token().kind;
         let (name, template) = self.variable_name()?;
         Ok((name, self.variable_rest(keyword, template)?))
     }
 
-    #[inline]
+    #[inline(always)]
     fn variable_name(&mut self) -> Result<(Name, Expr)> {
         let is_var = self.advance().kind == Kind::Var;
         let template = if is_var { self.nodes(Self::template_list)? } else { Expr::EMPTY };
         Ok((self.name()?, template))
     }
 
-    #[inline]
+    #[inline(always)]
     fn variable_rest(&mut self, keyword: Kind, template: Expr) -> Result<Variable> {
         let ty = if self.eat(Kind::Colon) { self.type_specifier()? } else { Expr::EMPTY };
         let init = if self.eat(Kind::Equal) {

@@ -7,7 +7,7 @@ use super::foreign::{ARRAY_TYPE, foreign};
 use super::operator::Follower;
 use crate::report::{Reported, Result};
 use crate::syntax::ast::{Expr, LocalId, Name, NodeKind};
-use crate::syntax::token::{Kind, Token};
+use crate::syntax::token::Kind;
 use crate::{Code, habits};
 
 impl<'a> Parser<'a, '_> {
@@ -15,35 +15,31 @@ impl<'a> Parser<'a, '_> {
         &self.ast.source[span.range()]
     }
 
-    pub(super) fn previous(&self) -> Token {
-        self.tokens[self.position.saturating_sub(1)]
-    }
-
     /// Whether the next token is the first of its line.
     fn starts_line(&self) -> bool {
-        self.text(Span::new(self.previous().span.end, self.token.span.start)).contains('\n')
+        self.text(Span::new(self.previous().span.end, self.token().span.start)).contains('\n')
     }
 
     /// Reports `error`, unless the next token is invalid text or a reserved word that has had its error.
     fn fail(&mut self, error: Diagnostic) -> Reported {
-        if self.at(Kind::Invalid) || self.reserved_words.contains(&self.text(self.token.span)) {
+        if self.at(Kind::Invalid) || self.reserved_words.contains(&self.text(self.token().span)) {
             return Reported;
         } else if self.at(Kind::Reserved) {
-            self.reserved_words.push(self.text(self.token.span));
+            self.reserved_words.push(self.text(self.token().span));
         }
         self.reporter.report(error)
     }
 
     fn expected(&self, wanted: &str) -> Diagnostic {
-        let found = match self.token.kind {
+        let found = match self.token().kind {
             Kind::Name | Kind::Number | Kind::Reserved => {
-                format!("`{}`", self.text(self.token.span))
+                format!("`{}`", self.text(self.token().span))
             }
             kind if kind.is_keyword() => format!("the keyword {}", kind.description()),
             kind => kind.description().into(),
         };
         Diagnostic::error(Code::UnexpectedToken, format!("expected {wanted}, found {found}"))
-            .at(self.token.span)
+            .at(self.token().span)
     }
 
     /// The next token is not `wanted`.
@@ -63,7 +59,7 @@ impl<'a> Parser<'a, '_> {
 
     #[cold]
     pub(super) fn not_a_type(&mut self) -> Reported {
-        let help = match self.token.kind {
+        let help = match self.token().kind {
             Kind::OpenBracket => ARRAY_TYPE,
             Kind::And | Kind::Star => "a pointer type is written `ptr<function, T>`",
             _ => return self.unexpected("a type"),
@@ -88,7 +84,7 @@ impl<'a> Parser<'a, '_> {
     /// What the author probably meant, having written the next token instead of `wanted`.
     fn advice(&self, wanted: Kind) -> Option<&'static str> {
         use Kind::*;
-        Some(match (wanted, self.previous().kind, self.token.kind) {
+        Some(match (wanted, self.previous().kind, self.token().kind) {
             (Semicolon, _, Comma) => "each declaration and assignment is its own statement",
             (Semicolon, _, Equal) => "an assignment has no value; compare with `==`",
             (Semicolon, _, CloseParen | CloseBracket) => "this bracket closes nothing",
@@ -116,7 +112,7 @@ impl<'a> Parser<'a, '_> {
     /// Reports a missing `;`. Where it is clear that nothing else is missing, parsing goes on.
     #[cold]
     pub(super) fn missing_semicolon(&mut self) -> Result<()> {
-        let is_clear = match self.token.kind {
+        let is_clear = match self.token().kind {
             Kind::CloseBrace => true,
             Kind::Name | Kind::At | Kind::Underscore => self.starts_line(),
             Kind::Else | Kind::True | Kind::False => false,
@@ -158,7 +154,7 @@ impl<'a> Parser<'a, '_> {
             {
                 self.fail(self.type_first(root.span, "var "))
             }
-            _ if self.at(Kind::CloseBrace) || Follower::of(self.token.kind).is_infix() => {
+            _ if self.at(Kind::CloseBrace) || Follower::of(self.token().kind).is_infix() => {
                 let help = "a value cannot stand alone: assign it, or `return` it";
                 self.fail(self.expected("an assignment or a call").help(help))
             }
@@ -168,7 +164,7 @@ impl<'a> Parser<'a, '_> {
 
     #[cold]
     pub(super) fn not_a_declaration(&mut self) -> Reported {
-        let first = self.token;
+        let first = self.token();
         let error = match (first.kind, self.peek(1).kind) {
             (Kind::Let, _) => {
                 self.expected("a declaration").help("a value at module scope is a `const`")
@@ -190,7 +186,7 @@ impl<'a> Parser<'a, '_> {
 
     #[cold]
     pub(super) fn missing_initializer(&mut self, keyword: Kind) -> Reported {
-        let error = match (self.token.kind, keyword) {
+        let error = match (self.token().kind, keyword) {
             (Kind::Name, _) => self.type_first(
                 self.previous().span,
                 &format!("{} ", keyword.description().trim_matches('`')),
@@ -205,7 +201,7 @@ impl<'a> Parser<'a, '_> {
 
     #[cold]
     pub(super) fn field_without_colon(&mut self, name: Name) -> Reported {
-        let error = match self.token.kind {
+        let error = match self.token().kind {
             Kind::Name if matches!(self.text(name.span), "out" | "inout") => {
                 let help = "pass a pointer: `name: ptr<function, T>`";
                 foreign(name.span, "WGSL has no output parameters", help)
@@ -218,7 +214,7 @@ impl<'a> Parser<'a, '_> {
 
     #[cold]
     pub(super) fn needs_parentheses(&mut self, first: Span) -> Reported {
-        let second = self.token.span;
+        let second = self.token().span;
         let message =
             format!("mixing `{}` and `{}` needs parentheses", self.text(first), self.text(second));
         let error = Diagnostic::error(Code::NeedsParentheses, message).at(second);
@@ -266,11 +262,11 @@ impl<'a> Parser<'a, '_> {
     fn skip(&mut self, first: usize) -> bool {
         let (error, mut depth) = (self.position, 0usize);
         let mut in_for_header = false;
-        self.seek(first);
-        let is_do = self.text(self.token.span) == "do";
+        self.position = first;
+        let is_do = self.text(self.token().span) == "do";
         loop {
             let is_past_error = self.position >= error;
-            match self.token.kind {
+            match self.token().kind {
                 Kind::End => return false,
                 Kind::Fn | Kind::Struct if is_past_error && self.position > first => return false,
                 Kind::CloseBrace if depth == 0 && is_past_error => return true,
@@ -280,7 +276,7 @@ impl<'a> Parser<'a, '_> {
                 _ => {}
             }
             let is_end = matches!(self.advance().kind, Kind::Semicolon | Kind::CloseBrace);
-            let goes_on = match self.token.kind {
+            let goes_on = match self.token().kind {
                 Kind::Else => true,
                 Kind::While => is_do,
                 // The `;` of `[T; N]`.

@@ -2,7 +2,7 @@
 //!
 //! This is a shunting yard: operators and open brackets wait on a stack, and nothing recurses.
 
-use xlate_ir::Span;
+use xlate_ir::{Span, UnaryOp};
 
 use super::Parser;
 use super::operator::{Follower, Group, prefix};
@@ -22,15 +22,6 @@ pub(super) struct Pending {
     start: u32,
     /// The position of an operator's token, or the number of a list's items that are finished.
     count: u32,
-}
-
-/// What the parser has after a step.
-#[derive(Clone, Copy)]
-enum State {
-    NeedsOperand,
-    /// An operand that starts at this offset.
-    Operand(u32),
-    Finished,
 }
 
 impl Parser<'_, '_> {
@@ -79,16 +70,18 @@ impl Parser<'_, '_> {
                 NodeKind::Template { symbol: name.symbol, templates }
             }
         };
-        self.push_node(node, Role::Any, name.span.start);
+        self.push_node(node, Role::Any, self.span_from(name.span.start));
         Ok(())
     }
 
     /// The template list of a type specifier or a `var`, if one is next. Returns its length.
     #[inline(always)]
     pub(super) fn template_list(&mut self) -> Result<usize> {
-        if !self.at(Kind::OpenTemplate) {
-            return Ok(0);
-        } else if self.simple_template_list() {
+        if self.at(Kind::OpenTemplate) { self.template_arguments() } else { Ok(0) }
+    }
+
+    fn template_arguments(&mut self) -> Result<usize> {
+        if self.simple_template_list() {
             return Ok(1);
         }
         self.advance();
@@ -100,21 +93,16 @@ impl Parser<'_, '_> {
     /// Takes the template list that is next if it is one name, as most are.
     #[inline(always)]
     fn simple_template_list(&mut self) -> bool {
-        let Some(
-            &[
-                _,
-                name @ Token { kind: Kind::Name, .. },
-                Token { kind: Kind::CloseTemplate, span, .. },
-                next,
-            ],
-        ) = self.tokens[self.position..].first_chunk()
-        else {
+        let Some(&[_, name, close]) = self.tokens[self.position..].first_chunk() else {
             return false;
         };
+        if (name.kind, close.kind) != (Kind::Name, Kind::CloseTemplate) {
+            return false;
+        }
         let kind = NodeKind::Leaf(self.scopes.mention(name.symbol()));
-        let template_depth = self.template_depth + 1;
-        self.ast.nodes.push(Node { kind, role: Role::Any, template_depth, span: name.span });
-        (self.position, self.token, self.previous_end) = (self.position + 3, next, span.end);
+        // A leaf is never evaluated, so its depth does not matter.
+        self.push_node(kind, Role::Any, name.span);
+        self.position += 3;
         true
     }
 
@@ -130,46 +118,83 @@ impl Parser<'_, '_> {
         self.pending.clear();
         self.pending.push(Pending { group, node: NodeKind::Index, start: 0, count: 0 });
         (self.expression_depth, self.template_depth) = (0, 0);
-        loop {
-            let State::Operand(mut start) = self.before_operand()? else { continue };
+        'operands: loop {
+            let Some(mut span) = self.before_operand()? else { continue };
             loop {
-                match self.after_operand(start)? {
-                    State::Operand(longer) => start = longer,
-                    State::NeedsOperand => break,
-                    State::Finished => return Ok(()),
+                let token = self.token();
+                if token.kind == Kind::Dot {
+                    span = self.member(span)?;
+                    continue;
+                } else if token.kind == Kind::OpenBracket {
+                    self.set_role(Role::Place);
+                    self.open(Group::INDEX, NodeKind::Index, span.start)?;
+                    continue 'operands;
                 }
+                let follower = Follower::of(token.kind);
+                let outer = self.finish_operators(follower, &mut span);
+                if outer.intersects(follower.nests_in) {
+                    self.infix_operator(follower, span)?;
+                    continue 'operands;
+                } else if outer.intersects(Group::WHOLE | Group::TARGET) {
+                    return Ok(());
+                }
+                let Some(whole) = self.end_of_operand(follower)? else { continue 'operands };
+                span = whole;
             }
         }
     }
 
+    /// Takes an operand and gives its place, or else takes what opens one.
     #[inline(always)]
-    fn before_operand(&mut self) -> Result<State> {
-        let token = self.token;
-        let start = token.span.start;
+    fn before_operand(&mut self) -> Result<Option<Span>> {
+        let token = self.token();
         if !token.kind.is_leaf() {
-            let (group, node) = match token.kind {
-                Kind::OpenParen => (Group::PARENTHESIS, NodeKind::Index),
-                kind => (Group::PREFIX, prefix(kind).ok_or_else(|| self.not_an_expression())?),
-            };
-            return self.open(group, node, start);
+            return self.opener(token).map(|()| None);
         }
         self.advance();
-        let symbol = token.symbol();
-        if !matches!(self.token.kind, Kind::OpenParen | Kind::OpenTemplate)
-            || token.kind != Kind::Name
-        {
+        let (symbol, start, next) = (token.symbol(), token.span.start, self.token().kind);
+        if next != Kind::OpenParen && next != Kind::OpenTemplate || token.kind != Kind::Name {
             let slot = self.scopes.mention(symbol);
-            return Ok(self.push_node(NodeKind::Leaf(slot), Role::Value, start));
+            return Ok(Some(self.push_node(NodeKind::Leaf(slot), Role::Value, token.span)));
         }
         self.check_not_local(Name { symbol, span: token.span })?;
-        if self.at(Kind::OpenParen) {
-            self.after_templates(symbol, 0, start)
-        } else if self.simple_template_list() {
-            self.after_templates(symbol, 1, start)
-        } else {
+        if next == Kind::OpenTemplate && !self.simple_template_list() {
             self.template_depth += 1;
-            self.open(Group::TEMPLATE, NodeKind::Template { symbol, templates: 0 }, start)
+            let node = NodeKind::Template { symbol, templates: 0 };
+            return self.open(Group::TEMPLATE, node, start).map(|()| None);
         }
+        self.after_templates(symbol, (next == Kind::OpenTemplate).into(), start)
+    }
+
+    /// Takes a `(` or a prefix operator.
+    #[inline(never)]
+    fn opener(&mut self, token: Token) -> Result<()> {
+        let start = token.span.start;
+        if token.kind == Kind::OpenParen {
+            return self.open(Group::PARENTHESIS, NodeKind::Index, start);
+        }
+        let node = prefix(token.kind).ok_or_else(|| self.not_an_expression())?;
+        self.open(Group::PREFIX, node, start)?;
+        self.second_minus(token)
+    }
+
+    /// In an expression `--` is two operators. Adds the second, if `token` is that and has been taken.
+    #[inline(always)]
+    fn second_minus(&mut self, token: Token) -> Result<()> {
+        if token.kind != Kind::MinusMinus {
+            return Ok(());
+        }
+        self.position -= 1;
+        self.open(Group::PREFIX, NodeKind::Unary(UnaryOp::Negate), token.span.start + 1)
+    }
+
+    /// Takes the `.name` after the operand at `base`.
+    #[inline(always)]
+    fn member(&mut self, base: Span) -> Result<Span> {
+        self.set_role(Role::Place);
+        self.advance();
+        let name = self.name()?;
+        Ok(self.push_node(NodeKind::Member(name.symbol), Role::Value, base.to(name.span)))
     }
 
     /// Notes a use of `name` as a function or a type generator.
@@ -184,117 +209,104 @@ impl Parser<'_, '_> {
 
     /// Goes on after a name and its template list. It has that or a call's arguments.
     #[inline(always)]
-    fn after_templates(&mut self, symbol: Symbol, templates: u8, start: u32) -> Result<State> {
+    fn after_templates(
+        &mut self,
+        symbol: Symbol,
+        templates: u8,
+        start: u32,
+    ) -> Result<Option<Span>> {
         let mut node = NodeKind::Call { symbol, templates, arguments: 0 };
         if !self.at(Kind::OpenParen) {
             node = NodeKind::Template { symbol, templates };
-        } else if self.peek(1).kind == Kind::CloseParen {
-            self.advance();
-            self.advance();
+        } else if self.tokens[self.position + 1].kind == Kind::CloseParen {
+            self.position += 2;
         } else {
-            return self.open(Group::CALL, node, start);
+            return self.open(Group::CALL, node, start).map(|()| None);
         }
-        Ok(self.push_node(node, Role::Value, start))
+        Ok(Some(self.push_node(node, Role::Value, self.span_from(start))))
     }
 
     /// Takes the token that opens a construct.
     #[inline(always)]
-    fn open(&mut self, group: Group, node: NodeKind, start: u32) -> Result<State> {
+    fn open(&mut self, group: Group, node: NodeKind, start: u32) -> Result<()> {
         if self.expression_depth == limits::EXPRESSION_DEPTH {
             let what = "the nesting of an expression";
-            return Err(self.too_many(self.token.span, what, limits::EXPRESSION_DEPTH));
+            return Err(self.too_many(self.token().span, what, limits::EXPRESSION_DEPTH));
         }
         self.expression_depth += 1;
-        Ok(self.wait(Pending { group, node, start, count: 0 }))
+        self.position += 1;
+        self.pending.push(Pending { group, node, start, count: 0 });
+        Ok(())
     }
 
+    /// Adds the operations that end before `follower`, and widens `span` over them. Gives what is around.
     #[inline(always)]
-    fn wait(&mut self, pending: Pending) -> State {
-        self.pending.push(pending);
-        if self.at(Kind::MinusMinus) {
-            // In an expression `--` is two operators.
-            self.token.kind = Kind::Minus;
-            self.token.span.start += 1;
-        } else {
-            self.advance();
-        }
-        State::NeedsOperand
-    }
-
-    #[inline(always)]
-    fn after_operand(&mut self, mut start: u32) -> Result<State> {
-        if self.at(Kind::Dot) {
-            self.set_role(Role::Place);
-            self.advance();
-            let name = self.name()?;
-            return Ok(self.push_node(NodeKind::Member(name.symbol), Role::Value, start));
-        } else if self.at(Kind::OpenBracket) {
-            self.set_role(Role::Place);
-            return self.open(Group::INDEX, NodeKind::Index, start);
-        }
-        let follower = Follower::of(self.token.kind);
-        while let Some(top) = self.pending.pop_if(|top| follower.finishes.intersects(top.group)) {
-            if let NodeKind::AddressOf = top.node {
+    fn finish_operators(&mut self, follower: &Follower, span: &mut Span) -> Group {
+        while let Some(top) = self.pending.last() {
+            if !follower.finishes.intersects(top.group) {
+                return top.group;
+            }
+            let Pending { group, node, start, .. } = *top;
+            self.pending.pop();
+            if let NodeKind::AddressOf = node {
                 self.set_role(Role::Place);
             }
-            self.expression_depth -= usize::from(top.group == Group::PREFIX);
-            start = top.start;
-            self.push_node(top.node, Role::Value, start);
+            self.expression_depth -= usize::from(group == Group::PREFIX);
+            *span = self.push_node(node, Role::Value, Span { start, ..*span });
         }
-        let top = *self.pending.last().ok_or(Reported)?;
-        if follower.nests_in.intersects(top.group) {
-            Ok(self.infix_operator(follower, start))
-        } else if (Group::WHOLE | Group::TARGET).intersects(top.group) {
-            Ok(State::Finished)
-        } else if follower.is_infix() {
-            Err(self.needs_parentheses(self.tokens[top.count as usize].span))
-        } else {
-            self.end_of_operand(top)
-        }
+        Group::WHOLE
     }
 
-    /// Takes an infix operator, whose left operand starts at `start`.
+    /// Takes an infix operator, whose left operand is at `left`.
     #[inline(always)]
-    fn infix_operator(&mut self, follower: &Follower, start: u32) -> State {
-        let Follower { op, group, .. } = *follower;
-        let mut node = NodeKind::Binary(op);
+    fn infix_operator(&mut self, follower: &Follower, left: Span) -> Result<()> {
+        let (Follower { op, group, .. }, count) = (*follower, self.position as u32);
+        let (mut node, token) = (NodeKind::Binary(op), self.advance());
         if Group::LOGIC.intersects(group) {
-            self.push_node(NodeKind::Guard(op), Role::Value, start);
+            self.push_node(NodeKind::Guard(op), Role::Value, left);
             node = NodeKind::Logic(op);
         }
-        self.wait(Pending { group, node, start, count: self.position as u32 })
+        self.pending.push(Pending { group, node, start: left.start, count });
+        self.second_minus(token)
     }
 
-    /// Goes on with the bracket around the operand that has ended.
+    /// Goes on with the bracket around the operand that ends before `follower`. Gives the place of the
+    /// whole if that ends too.
     #[inline(always)]
-    fn end_of_operand(&mut self, bracket: Pending) -> Result<State> {
-        let Pending { group, node, start, count } = bracket;
-        let count = count as usize + 1;
-        match node {
+    fn end_of_operand(&mut self, follower: &Follower) -> Result<Option<Span>> {
+        let Pending { group, node, start, count } = *self.pending.last().ok_or(Reported)?;
+        let count = count as usize;
+        let node = match node {
+            _ if follower.is_infix() => return Err(self.needs_parentheses(self.tokens[count].span)),
             NodeKind::Call { symbol, templates, .. } => {
                 if self.continues_list(Kind::CloseParen)? {
-                    return Ok(State::NeedsOperand);
+                    return Ok(None);
                 }
-                let Ok(arguments) = count.try_into() else {
+                let Ok(arguments) = (count + 1).try_into() else {
                     let what = "the number of arguments";
                     return Err(self.too_many(self.span_from(start), what, limits::ARGUMENTS));
                 };
-                let node = NodeKind::Call { symbol, templates, arguments };
-                Ok(self.push_node(node, Role::Value, start))
+                NodeKind::Call { symbol, templates, arguments }
             }
-            NodeKind::Template { symbol, .. } => self.end_of_template(symbol, count, start),
-            _ if group == Group::INDEX => {
-                self.close(Kind::CloseBracket).map(|()| self.push_node(node, Role::Value, start))
+            NodeKind::Template { symbol, .. } => {
+                return self.end_of_template(symbol, count + 1, start);
             }
-            _ => self.close(Kind::CloseParen).map(|()| State::Operand(start)),
-        }
+            _ if group == Group::INDEX => self.close(Kind::CloseBracket).map(|()| node)?,
+            _ => return self.close(Kind::CloseParen).map(|()| Some(self.span_from(start))),
+        };
+        Ok(Some(self.push_node(node, Role::Value, self.span_from(start))))
     }
 
-    #[inline(always)]
-    fn end_of_template(&mut self, symbol: Symbol, count: usize, start: u32) -> Result<State> {
+    #[inline(never)]
+    fn end_of_template(
+        &mut self,
+        symbol: Symbol,
+        count: usize,
+        start: u32,
+    ) -> Result<Option<Span>> {
         self.set_role(Role::Any);
         if self.continues_list(Kind::CloseTemplate)? {
-            return Ok(State::NeedsOperand);
+            return Ok(None);
         }
         self.template_depth -= 1;
         let templates = self.template_count(count, start)?;
@@ -330,10 +342,9 @@ impl Parser<'_, '_> {
     }
 
     #[inline(always)]
-    fn push_node(&mut self, kind: NodeKind, role: Role, start: u32) -> State {
-        let (template_depth, span) = (self.template_depth, self.span_from(start));
-        self.ast.nodes.as_mut_vec().push(Node { kind, role, template_depth, span });
-        State::Operand(start)
+    fn push_node(&mut self, kind: NodeKind, role: Role, span: Span) -> Span {
+        self.ast.nodes.push(Node { kind, role, template_depth: self.template_depth, span });
+        span
     }
 
     /// Says what is wanted of the operand that has just ended.

@@ -13,11 +13,11 @@ pub(super) const ARRAY_TYPE: &str = "an array type is written `array<T, N>`";
 impl Parser<'_, '_> {
     /// The error for a token that is wrong wherever it stands, or that starts a foreign operator.
     pub(super) fn foreign_token(&self) -> Option<Diagnostic> {
-        let (span, previous) = (self.token.span, self.previous());
+        let (span, previous) = (self.token().span, self.previous());
         let here = |message: &str, help: &str| Some(foreign(span, message, help));
         let steps = "`++` and `--` are statements in WGSL";
         let step_help = "write `i++;` or `i--;` on its own";
-        match (self.token.kind, self.text(span)) {
+        match (self.token().kind, self.text(span)) {
             (Kind::Reserved, "as") if self.peek(1).kind == Kind::Name => {
                 Some(no_casts(span, self.text(self.peek(1).span)))
             }
@@ -26,7 +26,7 @@ impl Parser<'_, '_> {
                 here("WGSL has no `?:` operator", "write `select(if_false, if_true, condition)`")
             }
             (Kind::PlusPlus | Kind::MinusMinus, _) => here(steps, step_help),
-            _ if self.ast.source[..self.previous_end as usize].ends_with("--") => {
+            _ if self.ast.source[..self.previous().span.end as usize].ends_with("--") => {
                 Some(foreign(previous.span, steps, step_help))
             }
             (Kind::Arrow, _) if previous.kind == Kind::Name => {
@@ -50,7 +50,7 @@ impl Parser<'_, '_> {
 
     /// The error for a foreign way to start an expression.
     pub(super) fn foreign_operand(&self) -> Option<Diagnostic> {
-        let (message, help) = match (self.previous().kind, self.token.kind) {
+        let (message, help) = match (self.previous().kind, self.token().kind) {
             (Kind::Equal | Kind::Comma | Kind::Return, Kind::OpenBrace | Kind::OpenBracket) => (
                 "WGSL has no lists in braces or brackets",
                 "call the type with the values: `array(a, b)`, `vec2(a, b)` or `Name(a, b)`",
@@ -58,7 +58,7 @@ impl Parser<'_, '_> {
             (_, Kind::Plus) => ("WGSL has no unary `+`", "leave it out"),
             _ => return None,
         };
-        Some(foreign(self.token.span, message, help))
+        Some(foreign(self.token().span, message, help))
     }
 
     fn before_previous(&self) -> Option<Kind> {
@@ -72,7 +72,7 @@ impl Parser<'_, '_> {
             Kind::Colon | Kind::Equal | Kind::Dot | Kind::Comma | Kind::Semicolon
         );
         let help = habits::keyword(word).filter(|_| !is_name).unwrap_or("choose another name");
-        error.at(self.token.span).help(help)
+        error.at(self.token().span).help(help)
     }
 
     /// `(float)x`.
@@ -85,7 +85,7 @@ impl Parser<'_, '_> {
 
     /// `float x`, where the next token is the name. `keyword` goes before it in WGSL.
     pub(super) fn type_first(&self, ty: Span, keyword: &str) -> Diagnostic {
-        let (name, written) = (self.text(self.token.span), self.text(ty));
+        let (name, written) = (self.text(self.token().span), self.text(ty));
         let spelt = in_wgsl(written);
         let wgsl = match (self.peek(1).kind, written) {
             (Kind::OpenParen, "function" | "func" | "def") => {
@@ -95,7 +95,7 @@ impl Parser<'_, '_> {
             (Kind::OpenParen, _) => format!("fn {name}(...) -> {spelt}"),
             _ => format!("{keyword}{name}: {spelt}"),
         };
-        let span = ty.to(self.token.span);
+        let span = ty.to(self.token().span);
         foreign(span, "in WGSL a type comes after the name", &format!("write `{wgsl}`"))
     }
 }

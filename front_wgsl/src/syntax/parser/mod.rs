@@ -11,11 +11,12 @@ mod operator;
 mod scope;
 mod statement;
 
+use smallvec::SmallVec;
 use xlate_ir::{Arena, Span};
 
 use self::expression::Pending;
 use self::scope::Scopes;
-use super::ast::{Ast, Clause, Name, Stmt};
+use super::ast::{Ast, Clause, Name};
 use super::lexer::Lexed;
 use super::token::{Kind, Token};
 use crate::report::{Reporter, Result};
@@ -23,11 +24,11 @@ use crate::report::{Reporter, Result};
 pub(super) fn parse<'a>(source: &'a str, lexed: Lexed<'a>, reporter: &mut Reporter) -> Ast<'a> {
     let Lexed { tokens, symbols } = lexed;
     let count = tokens.len();
+    // Large shaders are mostly statements, so the other tables grow if they need to.
+    let small = count.min(4096);
     let mut parser = Parser {
-        token: tokens[0],
-        tokens,
+        tokens: &tokens,
         position: 0,
-        previous_end: 0,
         scopes: Scopes::new(symbols.len()),
         ast: Ast {
             source,
@@ -35,18 +36,17 @@ pub(super) fn parse<'a>(source: &'a str, lexed: Lexed<'a>, reporter: &mut Report
             has_gaps: false,
             looks_ahead: false,
             directives: Vec::new(),
-            decls: Arena::with_capacity(count / 32 + 8),
-            attributes: Arena::with_capacity(count / 32 + 8),
-            blocks: Arena::with_capacity(count / 24),
-            clauses: Arena::with_capacity(count / 32),
-            fields: Arena::with_capacity(count / 16),
-            locals: Arena::with_capacity(count / 12),
-            nodes: Arena::with_capacity(count * 2 / 3),
-            stmts: Arena::with_capacity(count / 8),
+            decls: Arena::with_capacity(small / 32 + 8),
+            attributes: Arena::with_capacity(small / 32 + 8),
+            blocks: Arena::with_capacity(small / 24),
+            clauses: Arena::with_capacity(small / 32),
+            fields: Arena::with_capacity(small / 16),
+            locals: Arena::with_capacity(small / 12),
+            nodes: Arena::with_capacity(count * 9 / 16),
+            stmts: Arena::with_capacity(count / 10 + small / 32),
             words: Arena::default(),
         },
-        open_stmts: Vec::with_capacity(64),
-        open_clauses: Vec::new(),
+        open_clauses: SmallVec::new(),
         pending: Vec::with_capacity(16),
         expression_depth: 0,
         template_depth: 0,
@@ -59,18 +59,14 @@ pub(super) fn parse<'a>(source: &'a str, lexed: Lexed<'a>, reporter: &mut Report
 }
 
 struct Parser<'a, 'r> {
-    tokens: Vec<Token>,
-    /// The index of `token`.
+    tokens: &'r [Token],
+    /// The index of the next token.
     position: usize,
-    /// The next token.
-    token: Token,
-    previous_end: u32,
     ast: Ast<'a>,
     scopes: Scopes,
-    /// The children of the unfinished blocks and statements. They move to the tree when their
-    /// parent ends, so that siblings lie together there.
-    open_stmts: Vec<Stmt>,
-    open_clauses: Vec<Clause>,
+    /// The clauses of the unfinished statements. They move to the tree when their statement ends, so that
+    /// siblings lie together there.
+    open_clauses: SmallVec<[Clause; 8]>,
     pending: Vec<Pending>,
     expression_depth: usize,
     template_depth: u16,
@@ -82,19 +78,24 @@ struct Parser<'a, 'r> {
 }
 
 impl Parser<'_, '_> {
+    /// The next token.
+    #[inline(always)]
+    fn token(&self) -> Token {
+        self.tokens[self.position]
+    }
+
+    /// The last token taken, or else the first.
+    #[inline(always)]
+    fn previous(&self) -> Token {
+        self.tokens[self.position.saturating_sub(1)]
+    }
+
     /// Takes the next token. The end of the file is never used up.
     #[inline(always)]
     fn advance(&mut self) -> Token {
-        let taken = self.token;
-        self.previous_end = taken.span.end;
-        if let Some(&next) = self.tokens.get(self.position + 1) {
-            (self.position, self.token) = (self.position + 1, next);
-        }
+        let taken = self.token();
+        self.position += usize::from(taken.kind != Kind::End);
         taken
-    }
-
-    fn seek(&mut self, position: usize) {
-        (self.position, self.token) = (position, self.tokens[position]);
     }
 
     /// The token `distance` after the next.
@@ -104,7 +105,7 @@ impl Parser<'_, '_> {
 
     #[inline(always)]
     fn at(&self, kind: Kind) -> bool {
-        self.token.kind == kind
+        self.token().kind == kind
     }
 
     #[inline(always)]
@@ -129,7 +130,7 @@ impl Parser<'_, '_> {
 
     #[inline(always)]
     fn name(&mut self) -> Result<Name> {
-        let token = self.token;
+        let token = self.token();
         self.expect(Kind::Name)?;
         Ok(Name { symbol: token.symbol(), span: token.span })
     }
@@ -137,7 +138,7 @@ impl Parser<'_, '_> {
     /// From `start` to the end of the last token taken.
     #[inline(always)]
     fn span_from(&self, start: u32) -> Span {
-        Span::new(start, self.previous_end)
+        Span::new(start, self.previous().span.end)
     }
 
     /// Items with commas between them and perhaps after them, then `close`. Returns their number.

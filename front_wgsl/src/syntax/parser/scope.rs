@@ -56,9 +56,10 @@ impl Parser<'_, '_> {
     }
 
     fn close_scope(&mut self, outer: usize) {
+        let end = self.previous().span.end;
         for (id, hidden) in self.scopes.log.drain(self.scopes.innermost..).rev() {
             let local = &mut self.ast.locals[id];
-            local.scope.end = self.previous_end;
+            local.scope.end = end;
             self.scopes.bindings[local.name.symbol] = hidden;
         }
         self.scopes.innermost = outer;
@@ -69,7 +70,7 @@ impl Parser<'_, '_> {
     pub(super) fn braced<T>(&mut self, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         if self.scopes.brace_depth > limits::BRACE_DEPTH {
             return Err(self.reporter.report(over_limit(
-                self.token.span,
+                self.token().span,
                 "the nesting of braces",
                 limits::BRACE_DEPTH,
             )));
@@ -86,7 +87,7 @@ impl Parser<'_, '_> {
         let id = self.ast.locals.push(Local {
             name,
             kind,
-            scope: Span::new(self.previous_end, u32::MAX),
+            scope: Span::new(self.previous().span.end, u32::MAX),
         });
         let hidden = self.scopes.bindings[name.symbol].replace(self.ast.slot(id));
         let first_in_scope = self.scopes.log.get(self.scopes.innermost);

@@ -1,6 +1,6 @@
 //! Statements and blocks.
 
-use xlate_ir::{BinaryOp, Run};
+use xlate_ir::{BinaryOp, Run, Span};
 
 use super::Parser;
 use crate::Code;
@@ -32,44 +32,51 @@ impl Parser<'_, '_> {
         attributes: Attributes,
         ending: Ending,
     ) -> Result<(BlockId, Option<BlockId>)> {
-        let (start, floor) = (self.token.span.start, self.open_stmts.len());
-        let continuing = self.braced(|parser| parser.block_contents(ending));
-        let first = self.ast.stmts.next_handle();
-        self.ast.stmts.as_mut_vec().extend_from_slice(&self.open_stmts[floor..]);
-        self.open_stmts.truncate(floor);
-        let block = Block {
-            attributes,
-            stmts: self.ast.stmts.run_from(first),
-            span: self.span_from(start),
-        };
-        Ok((self.ast.blocks.push(block), continuing?))
+        let (open_brace, mut first) = (self.token().span, None);
+        let continuing =
+            self.braced(|parser| parser.block_contents(ending, open_brace, &mut first))?;
+        let block = Block { attributes, first, span: self.span_from(open_brace.start) };
+        Ok((self.ast.blocks.push(block), continuing))
     }
 
-    fn block_contents(&mut self, ending: Ending) -> Result<Option<BlockId>> {
-        let open_brace = self.tokens[self.position - 1].span;
+    /// The statements of a block, from the `first` on, and its `continuing` block.
+    fn block_contents(
+        &mut self,
+        ending: Ending,
+        open_brace: Span,
+        first: &mut Option<StmtId>,
+    ) -> Result<Option<BlockId>> {
+        let mut last = None;
         loop {
-            match self.token.kind {
+            let (position, kind) = (self.position, self.token().kind);
+            let is_last =
+                kind == Kind::Break && ending == Ending::BreakIf && self.peek(1).kind == Kind::If;
+            let statement = match kind {
                 Kind::CloseBrace => break,
-                Kind::Semicolon => drop(self.advance()),
+                Kind::Semicolon => {
+                    self.advance();
+                    continue;
+                }
                 Kind::Continuing if ending == Ending::Continuing => {
                     return self.continuing().map(Some);
                 }
-                Kind::Break if ending == Ending::BreakIf && self.peek(1).kind == Kind::If => {
-                    self.break_if()?;
-                    break;
-                }
                 Kind::End | Kind::Fn | Kind::Struct => return Err(self.unclosed_brace(open_brace)),
-                _ => {
-                    let first = self.position;
-                    if self.statement().is_err() {
-                        self.skip_statement(first)?;
-                    }
-                }
+                _ if is_last => Ok(self.break_if()?),
+                _ => self.statement(),
+            };
+            let Ok(id) = statement else {
+                self.skip_statement(position)?;
+                continue;
+            };
+            *last.replace(id).map_or(&mut *first, |last| &mut self.ast.stmts[last].next) = Some(id);
+            if is_last {
+                break;
             }
         }
         self.expect(Kind::CloseBrace).map(|()| None)
     }
 
+    #[inline(never)]
     fn continuing(&mut self) -> Result<BlockId> {
         self.advance();
         let attributes = self.attributes()?;
@@ -78,24 +85,25 @@ impl Parser<'_, '_> {
         self.expect(Kind::CloseBrace).map(|()| block)
     }
 
-    fn break_if(&mut self) -> Result<()> {
+    #[inline(never)]
+    fn break_if(&mut self) -> Result<StmtId> {
         let start = self.advance().span.start;
         self.advance();
         let kind = StmtKind::BreakIf(self.expression()?);
-        self.open_stmts.push(self.finish(kind, start));
-        self.semicolon()
+        let id = self.finish(kind, Attributes::EMPTY, start);
+        self.semicolon().map(|()| id)
     }
 
     #[inline(always)]
-    fn finish(&self, kind: StmtKind, start: u32) -> Stmt {
-        Stmt { kind, attributes: Attributes::EMPTY, span: self.span_from(start) }
+    fn finish(&mut self, kind: StmtKind, attributes: Attributes, start: u32) -> StmtId {
+        self.ast.stmts.push(Stmt { kind, attributes, span: self.span_from(start), next: None })
     }
 
     #[inline]
-    fn statement(&mut self) -> Result<()> {
+    fn statement(&mut self) -> Result<StmtId> {
         let mut attributes = self.attributes()?;
-        let start = self.token.span.start;
-        let kind = match self.token.kind {
+        let start = self.token().span.start;
+        let kind = match self.token().kind {
             Kind::If => self.if_statement(),
             Kind::Switch => self.switch_statement(),
             Kind::Loop => self.loop_statement(),
@@ -109,16 +117,15 @@ impl Parser<'_, '_> {
             Kind::Fn => return Err(self.unexpected("`}`")),
             _ => return self.simple_statement(attributes),
         }?;
-        self.open_stmts.push(Stmt { attributes, ..self.finish(kind, start) });
-        Ok(())
+        Ok(self.finish(kind, attributes, start))
     }
 
     /// A statement that ends with `;`.
     #[inline]
-    fn simple_statement(&mut self, attributes: Attributes) -> Result<()> {
+    fn simple_statement(&mut self, attributes: Attributes) -> Result<StmtId> {
         self.forbid_attributes(attributes, "this statement");
-        let start = self.token.span.start;
-        let kind = match self.token.kind {
+        let start = self.token().span.start;
+        let kind = match self.token().kind {
             Kind::Break if self.peek(1).kind == Kind::If => {
                 return Err(
                     self.misplaced("`break if` must be the last statement of a `continuing` block")
@@ -138,13 +145,13 @@ impl Parser<'_, '_> {
             }
             _ => self.declaration_or_update()?,
         };
-        self.open_stmts.push(self.finish(kind, start));
-        self.semicolon()
+        let id = self.finish(kind, Attributes::EMPTY, start);
+        self.semicolon().map(|()| id)
     }
 
-    #[inline]
+    #[inline(always)]
     fn declaration_or_update(&mut self) -> Result<StmtKind> {
-        let kind = match self.token.kind {
+        let kind = match self.token().kind {
             Kind::Var => LocalKind::Var,
             Kind::Let => LocalKind::Let,
             Kind::Const => LocalKind::Const,
@@ -155,8 +162,9 @@ impl Parser<'_, '_> {
     }
 
     /// An assignment, an increment, a decrement or a call.
+    #[inline(always)]
     fn update(&mut self) -> Result<StmtKind> {
-        let first = self.token.kind;
+        let first = self.token().kind;
         if self.eat(Kind::Underscore) {
             self.expect(Kind::Equal)?;
             return self.expression().map(StmtKind::Phony);
@@ -165,7 +173,7 @@ impl Parser<'_, '_> {
             return Err(self.unexpected("a statement"));
         }
         let target = self.target()?;
-        let op = match self.token.kind {
+        let op = match self.token().kind {
             Kind::Equal => None,
             Kind::PlusEqual | Kind::PlusPlus => Some(BinaryOp::Add),
             Kind::MinusEqual | Kind::MinusMinus => Some(BinaryOp::Subtract),
@@ -208,6 +216,7 @@ impl Parser<'_, '_> {
         Ok(())
     }
 
+    #[inline(never)]
     fn if_statement(&mut self) -> Result<StmtKind> {
         let clauses = self.clauses(|parser| {
             while parser.eat(Kind::If) {
@@ -222,6 +231,7 @@ impl Parser<'_, '_> {
         clauses.map(StmtKind::If)
     }
 
+    #[inline(never)]
     fn switch_statement(&mut self) -> Result<StmtKind> {
         self.advance();
         let (selector, body_attributes) = (self.expression()?, self.attributes()?);
@@ -252,7 +262,7 @@ impl Parser<'_, '_> {
 
     fn case_selectors(&mut self, is_default: &mut bool) -> Result<()> {
         loop {
-            let span = self.token.span;
+            let span = self.token().span;
             if !self.eat(Kind::Default) {
                 self.operand()?;
             } else if std::mem::replace(is_default, true) {
@@ -263,13 +273,14 @@ impl Parser<'_, '_> {
                 );
             }
             if !self.eat(Kind::Comma)
-                || matches!(self.token.kind, Kind::Colon | Kind::OpenBrace | Kind::At)
+                || matches!(self.token().kind, Kind::Colon | Kind::OpenBrace | Kind::At)
             {
                 return Ok(());
             }
         }
     }
 
+    #[inline(never)]
     fn loop_statement(&mut self) -> Result<StmtKind> {
         self.advance();
         let attributes = self.attributes()?;
@@ -278,6 +289,7 @@ impl Parser<'_, '_> {
         Ok(StmtKind::Loop { body, continuing })
     }
 
+    #[inline(never)]
     fn while_statement(&mut self) -> Result<StmtKind> {
         self.advance();
         Ok(StmtKind::For {
@@ -288,6 +300,7 @@ impl Parser<'_, '_> {
         })
     }
 
+    #[inline(never)]
     fn for_statement(&mut self) -> Result<StmtKind> {
         self.advance();
         self.expect(Kind::OpenParen)?;
@@ -299,6 +312,7 @@ impl Parser<'_, '_> {
     }
 
     /// The optional statement before `end` in the header of a `for`.
+    #[inline(never)]
     fn header_statement(
         &mut self,
         end: Kind,
@@ -307,14 +321,14 @@ impl Parser<'_, '_> {
         if self.eat(end) {
             return Ok(None);
         }
-        let start = self.token.span.start;
+        let start = self.token().span.start;
         let kind = parse(self)?;
-        let stmt = self.ast.stmts.push(self.finish(kind, start));
+        let stmt = self.finish(kind, Attributes::EMPTY, start);
         self.expect(end).map(|()| Some(stmt))
     }
 
     #[cold]
     fn misplaced(&mut self, message: &str) -> Reported {
-        self.reporter.error(Code::MisplacedStatement, self.token.span, message)
+        self.reporter.error(Code::MisplacedStatement, self.token().span, message)
     }
 }
