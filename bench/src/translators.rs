@@ -1,6 +1,7 @@
 //! xlate and naga, each from source text to output bytes, with full validation and every guard on.
 
 use std::hint::black_box;
+use std::panic;
 
 use anyhow::{Result, bail, ensure};
 use naga::back::{hlsl, msl, pipeline_constants, spv};
@@ -37,9 +38,13 @@ pub fn run_naga(input: &Input, target: Target) -> Result<usize> {
     })
 }
 
-/// Whether naga translates the input. A panic counts as a refusal.
+/// Whether naga translates the input. A panic counts as a refusal, and is not shown.
 pub fn naga_accepts(input: &Input, target: Target) -> bool {
-    std::panic::catch_unwind(|| run_naga(input, target).is_ok()).unwrap_or(false)
+    let usual = panic::take_hook();
+    panic::set_hook(Box::new(|_| {}));
+    let accepts = panic::catch_unwind(|| run_naga(input, target).is_ok());
+    panic::set_hook(usual);
+    accepts.unwrap_or(false)
 }
 
 /// Parses and validates with naga.

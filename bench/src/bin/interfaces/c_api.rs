@@ -13,7 +13,7 @@ use crate::inputs::Inputs;
 use crate::library::{CODE_ALONE, naga_message};
 use crate::table::Table;
 
-pub fn time(table: &mut Table, inputs: &Inputs) -> Result<()> {
+pub fn time(table: &Table, inputs: &Inputs) -> Result<()> {
     let (plain, naga) = (&inputs.plain, |input: &&Input| run_naga(input, Target::Spirv));
     table.beside(["C API: translate", "naga"], plain, |it| translate(it), naga)?;
     table.beside(["C API: reflection as a tree", CODE_ALONE], plain, |it| reflect(it), naga)?;

@@ -56,7 +56,7 @@ impl Programs {
     }
 }
 
-pub fn time(table: &mut Table, programs: &Programs, inputs: &Inputs) -> Result<()> {
+pub fn time(table: &Table, programs: &Programs, inputs: &Inputs) -> Result<()> {
     let save = |input: &Input| programs.save(&input.source, "wgsl");
     let plain = &prepare(&inputs.plain, |input| save(input))?;
     let (ours, theirs) = (|it: &Path| programs.ours(it), |it: &Path| programs.theirs(it));
@@ -87,8 +87,8 @@ pub fn time(table: &mut Table, programs: &Programs, inputs: &Inputs) -> Result<(
         |(it, flags)| run(theirs(it).args(flags)),
     )?;
     table.beside(
-        ["Command: syntax error", "`naga-cli`"],
-        &prepare(&inputs.misspelt, save)?,
+        ["Command: syntax error halfway", "`naga-cli`"],
+        &prepare(&inputs.misspelt_halfway, save)?,
         |it| expect(1, &mut ours(it)),
         |it| expect(1, &mut theirs(it)),
     )

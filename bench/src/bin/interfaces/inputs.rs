@@ -8,14 +8,16 @@ use crate::table::{Sets, prepare};
 
 const SMALL_BYTES: usize = 1024;
 const IN_A_SET: usize = 5;
+const SYNTAX_ERROR: &str = "const broken = ;\n";
 
 pub struct Inputs<'a> {
     /// Every shader that needs no override's value, and that naga translates.
     pub all: Vec<&'a Input>,
     pub plain: Sets<&'a Input>,
     pub with_overrides: Sets<&'a Input>,
-    /// With a syntax error halfway, where naga stops and xlate goes on.
-    pub misspelt: Sets<Input>,
+    /// With a syntax error, where naga stops and xlate goes on to find any others.
+    pub misspelt_at_top: Sets<Input>,
+    pub misspelt_halfway: Sets<Input>,
     /// With a type error in the last function.
     pub mistyped: Sets<Input>,
 }
@@ -30,7 +32,8 @@ impl<'a> Inputs<'a> {
         let plain = by_size(all.clone(), size)?;
         Ok(Self {
             with_overrides: by_size(with_overrides, size)?,
-            misspelt: prepare(&plain, |it| Ok(with(it, halfway(it), "\nconst broken = ;\n")))?,
+            misspelt_at_top: prepare(&plain, |it| Ok(with(it, 0, SYNTAX_ERROR)))?,
+            misspelt_halfway: prepare(&plain, |it| Ok(with(it, halfway(it), SYNTAX_ERROR)))?,
             mistyped: prepare(&plain, |it| {
                 Ok(with(it, it.source.len(), "\nfn broken() { let x: u32 = 1.5; }\n"))
             })?,
@@ -51,11 +54,11 @@ pub fn by_size<T>(mut inputs: Vec<T>, size: impl Fn(&T) -> usize) -> Result<Sets
     Ok([inputs, large])
 }
 
-/// Where the declaration that is nearest to the middle ends.
+/// The start of the line that is nearest to the middle, of those that follow a statement.
 fn halfway(Input { source, .. }: &Input) -> usize {
-    let ends = source.match_indices("\n}").map(|(at, _)| at + 2);
-    let ends = ends.filter(|&end| source[end..].starts_with(['\r', '\n']));
-    ends.min_by_key(|end| end.abs_diff(source.len() / 2)).unwrap_or(source.len())
+    let starts = source.match_indices('\n').map(|(at, _)| at + 1);
+    let starts = starts.filter(|&start| source[..start].trim_end().ends_with(';'));
+    starts.min_by_key(|start| start.abs_diff(source.len() / 2)).unwrap_or(0)
 }
 
 fn with(input: &Input, at: usize, fault: &str) -> Input {

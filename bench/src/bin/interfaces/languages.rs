@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use xlate::{Options, Shader, Target};
 use xlate_bench::bevy::Project;
 use xlate_bench::ptx;
@@ -12,7 +12,7 @@ use crate::command::{Programs, run};
 use crate::inputs::by_size;
 use crate::table::{Table, prepare};
 
-pub fn time_wesl(table: &mut Table, programs: &Programs, folder: &Path) -> Result<()> {
+pub fn time_wesl(table: &Table, programs: &Programs, folder: &Path) -> Result<()> {
     let project = Project::read(folder)?;
     let translate = |wgsl: String| naga_module(&wgsl).and_then(|it| naga_spirv(&it.0, &it.1));
     let mut usable = Vec::new();
@@ -38,17 +38,19 @@ pub fn time_wesl(table: &mut Table, programs: &Programs, folder: &Path) -> Resul
     })
 }
 
-pub fn time_ptx(table: &mut Table, programs: &Programs, folder: &Path) -> Result<()> {
+pub fn time_ptx(table: &Table, programs: &Programs, folder: &Path) -> Result<()> {
     let translate = |text: &String| Shader::from_ptx(text)?.translate(&Options::new(Target::Spirv));
-    let mut usable = [ptx::sources(folder, "kernels")?, ptx::sources(folder, "wild")?].concat();
-    usable.retain(|text| ptx::singe_parses(text) && translate(text).is_ok());
-    let sets = &by_size(usable, String::len)?;
+    let all = [ptx::sources(folder, "kernels")?, ptx::sources(folder, "wild")?].concat();
+    let choose = |is_usable: &dyn Fn(&String) -> bool| {
+        by_size(all.iter().filter(|text| is_usable(text)).cloned().collect(), String::len)
+    };
     table.beside(
         ["Library: read PTX", "`singe-ptx`, syntax alone"],
-        sets,
+        &choose(&|text| ptx::singe_parses(text) && Shader::from_ptx(text).is_ok())?,
         |text| Ok(Shader::from_ptx(text)?),
-        |text| ptx::singe_parses(text).then_some(()).ok_or_else(|| anyhow!("it does not parse")),
+        |text| Ok(ptx::singe_parses(text)),
     )?;
+    let sets = &choose(&|text| translate(text).is_ok())?;
     table.alone("Library: translate PTX", sets, |text| Ok(translate(text)?))?;
     let saved = prepare(sets, |text| programs.save(text, "ptx"))?;
     table.alone("Command: PTX", &saved, |path| run(&mut programs.ours(path)))

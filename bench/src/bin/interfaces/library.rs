@@ -12,7 +12,7 @@ use crate::table::{Table, prepare};
 /// naga describes no output, so its translation alone stands beside a reflection.
 pub const CODE_ALONE: &str = "naga, code alone";
 
-pub fn time(table: &mut Table, inputs: &Inputs) -> Result<()> {
+pub fn time(table: &Table, inputs: &Inputs) -> Result<()> {
     let (plain, naga) = (&inputs.plain, |input: &&Input| run_naga(input, Target::Spirv));
     table.beside(["Library: translate", "naga"], plain, |it| run_xlate(it, Target::Spirv), naga)?;
     table.beside(
@@ -23,12 +23,17 @@ pub fn time(table: &mut Table, inputs: &Inputs) -> Result<()> {
     )?;
     table.beside(["Library: reflection as JSON", CODE_ALONE], plain, |it| reflect(it), naga)?;
     table.beside(["Library: `-g`", "naga"], plain, |it| debug(it), |it| naga_debug(it))?;
-    table.beside(["Library: syntax error", "naga"], &inputs.misspelt, message, naga_message)?;
-    table.beside(["Library: type error", "naga"], &inputs.mistyped, message, naga_message)?;
+    for (name, sets) in [
+        ("Library: type error", &inputs.mistyped),
+        ("Library: syntax error halfway", &inputs.misspelt_halfway),
+        ("Library: syntax error at the top", &inputs.misspelt_at_top),
+    ] {
+        table.beside([name, "naga"], sets, message, naga_message)?;
+    }
     time_overrides(table, inputs)
 }
 
-fn time_overrides(table: &mut Table, inputs: &Inputs) -> Result<()> {
+fn time_overrides(table: &Table, inputs: &Inputs) -> Result<()> {
     let parsed = prepare(&inputs.with_overrides, |input| {
         Ok((input, Shader::from_wgsl(&input.source)?, naga_module(&input.source)?))
     })?;

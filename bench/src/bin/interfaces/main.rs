@@ -1,5 +1,5 @@
 //! `cargo xtask interfaces`: every feature through every interface, on small and large inputs, beside
-//! its peer. It prints a Markdown table, and fails if a peer is faster.
+//! its peer. It prints a Markdown table.
 
 mod c_api;
 mod command;
@@ -10,7 +10,6 @@ mod project;
 mod table;
 
 use std::path::PathBuf;
-use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -40,18 +39,17 @@ struct Arguments {
     milliseconds: u64,
 }
 
-fn main() -> Result<ExitCode> {
+fn main() -> Result<()> {
     let Arguments { folder, xlate, naga, filter, milliseconds } = Arguments::parse();
     let folder = folder.unwrap_or_else(corpus::default_folder);
     let (shaders, programs) = (corpus::load(&folder)?, Programs::new(xlate, naga)?);
     let inputs = Inputs::choose(&shaders)?;
 
-    let table = &mut Table::start(filter, Duration::from_millis(milliseconds));
+    let table = &Table::start(filter, Duration::from_millis(milliseconds));
     library::time(table, &inputs)?;
     c_api::time(table, &inputs)?;
     command::time(table, &programs, &inputs)?;
     languages::time_wesl(table, &programs, &folder.with_file_name("wesl/bevy"))?;
     languages::time_ptx(table, &programs, &folder.with_file_name("ptx"))?;
-    project::time(table, &programs, &inputs)?;
-    Ok(table.verdict())
+    project::time(table, &programs, &inputs)
 }

@@ -32,7 +32,7 @@ struct Project {
     tasks: Vec<(PathBuf, String)>,
 }
 
-pub fn time(table: &mut Table, programs: &Programs, inputs: &Inputs) -> Result<()> {
+pub fn time(table: &Table, programs: &Programs, inputs: &Inputs) -> Result<()> {
     if !BY_CORES.iter().chain([&UNCHANGED]).any(|name| table.wants(name)) {
         return Ok(());
     }

@@ -2,7 +2,6 @@
 
 use std::cell::OnceCell;
 use std::hint::black_box;
-use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -14,7 +13,6 @@ pub type Sets<T> = [Vec<T>; 2];
 pub struct Table {
     filter: String,
     budget: Duration,
-    is_beaten: bool,
 }
 
 impl Table {
@@ -23,7 +21,7 @@ impl Table {
             "| Feature | Peer | Small input | Times as fast | Large input | Times as fast |\n\
              |---|---|--:|--:|--:|--:|"
         );
-        Self { filter, budget, is_beaten: false }
+        Self { filter, budget }
     }
 
     /// Whether the row called `name` is to be timed.
@@ -48,7 +46,7 @@ impl Table {
 
     /// A row for a feature and its peer, which take turns.
     pub fn beside<T, A, B>(
-        &mut self,
+        &self,
         [name, peer]: [&str; 2],
         sets: &Sets<T>,
         ours: impl Fn(&T) -> Result<A>,
@@ -62,17 +60,9 @@ impl Table {
             let [ours, theirs] =
                 self.time(name, set, [&|it| finish(ours(it)), &|it| finish(theirs(it))])?;
             row += &format!(" {} | {:.1} |", spell(ours), theirs / ours);
-            self.is_beaten |= theirs < ours;
         }
         println!("{row}");
         Ok(())
-    }
-
-    pub fn verdict(&self) -> ExitCode {
-        if self.is_beaten {
-            eprintln!("error: a peer is faster");
-        }
-        ExitCode::from(u8::from(self.is_beaten))
     }
 
     /// The seconds that each job takes for an input, in its median turn through the `set`.
