@@ -2,15 +2,15 @@
 
 mod constant;
 mod data;
+mod effects;
 mod resolve;
 mod scope;
 mod symbol;
 
-use std::ops::Range;
-
 use xlate_ir::{Arena, Diagnostic, Run, Span, handle};
 
 pub(crate) use self::constant::Term;
+use self::effects::Effects;
 pub(crate) use self::symbol::*;
 use crate::ast::{
     self, ExpressionId, ExpressionKind, Instruction, ListId, StatementId, StatementKind, VariableId,
@@ -31,8 +31,7 @@ pub struct Program {
     /// Where each variable that is in `data` starts.
     pub(crate) data_offsets: Arena<VariableId, u32>,
     data: Data,
-    effects: Arena<StatementId, Effects>,
-    effect_pool: Vec<Register>,
+    effects: Effects,
 }
 
 handle! {
@@ -60,13 +59,6 @@ impl FunctionKey {
     }
 }
 
-/// The registers that an instruction reads and writes, in `Program::effect_pool`.
-#[derive(Clone, Debug, Default)]
-struct Effects {
-    reads: Range<u32>,
-    writes: Range<u32>,
-}
-
 impl Program {
     /// Parses `source` and resolves its names.
     pub fn new(source: impl Into<String>) -> Result<Self> {
@@ -79,13 +71,13 @@ impl Program {
             sizes: Arena::filled(ast.variables.len(), 0),
             data_offsets: Arena::filled(ast.variables.len(), 0),
             data: Data::default(),
-            effects: Arena::filled(ast.statements.len(), Effects::default()),
-            effect_pool: Vec::new(),
+            effects: Effects::default(),
             source,
             ast,
         };
         program.measure_variables()?;
         program.resolve()?;
+        program.effects = Effects::of(&program);
         program.lay_out_data()?;
         Ok(program)
     }
@@ -168,18 +160,6 @@ impl Program {
     ) -> bool {
         let is_there = |part| matches!(self.symbols[part], Symbol::Memory(id) if self.ast.variables[id].space == space);
         self.list(instruction.operands).iter().any(|&operand| self.ast.any(operand, is_there))
-    }
-
-    /// The registers that an instruction reads, without its guard.
-    pub(crate) fn reads(&self, statement: StatementId) -> &[Register] {
-        let Range { start, end } = self.effects[statement].reads;
-        &self.effect_pool[start as usize..end as usize]
-    }
-
-    /// The registers that an instruction writes.
-    pub(crate) fn writes(&self, statement: StatementId) -> &[Register] {
-        let Range { start, end } = self.effects[statement].writes;
-        &self.effect_pool[start as usize..end as usize]
     }
 
     /// Says where the instruction at `statement` came from, if a `.loc` in its function does.

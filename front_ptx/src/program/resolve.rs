@@ -1,13 +1,11 @@
-//! Gives each name its symbol, and lists the registers that each instruction reads and writes.
-
-use std::ops::Range;
+//! Gives each name its symbol.
 
 use hashbrown::HashMap;
 use xlate_ir::{Arena, Diagnostic, Run, Scalar, Span};
 
 use super::scope::{Declared, Scopes};
 use super::symbol::predeclared;
-use super::{Effects, Function, FunctionKey, Program, Register, RegisterInfo, Symbol};
+use super::{Function, FunctionKey, Program, Register, RegisterInfo, Symbol};
 use crate::ast::{self, *};
 use crate::{Code, Result};
 
@@ -18,22 +16,10 @@ const LARGEST_PARAMETER: u32 = 32764;
 
 impl Program {
     pub(super) fn resolve(&mut self) -> Result<()> {
-        let Self {
-            source, ast, functions, registers, symbols, sizes, effects, effect_pool, ..
-        } = self;
+        let Self { source, ast, functions, registers, symbols, sizes, .. } = self;
         let (scopes, made) = Default::default();
-        let mut resolver = Resolver {
-            source,
-            ast,
-            sizes,
-            functions,
-            registers,
-            symbols,
-            effects,
-            effect_pool,
-            scopes,
-            made,
-        };
+        let mut resolver =
+            Resolver { source, ast, sizes, functions, registers, symbols, scopes, made };
         resolver.declare_items()?;
         for item in &resolver.ast.items {
             if let Item::Variables(variables) = *item {
@@ -55,8 +41,6 @@ struct Resolver<'a> {
     functions: &'a mut Arena<FunctionKey, Function>,
     registers: &'a mut Arena<Register, RegisterInfo>,
     symbols: &'a mut Arena<ExpressionId, Symbol>,
-    effects: &'a mut Arena<StatementId, Effects>,
-    effect_pool: &'a mut Vec<Register>,
     scopes: Scopes<'a>,
     /// The symbol of each variable of the current function that has been named.
     made: HashMap<(VariableId, Option<u32>), Symbol>,
@@ -157,7 +141,7 @@ impl<'a> Resolver<'a> {
         };
         let (results, parameters) = (symbols(signature.results)?, symbols(signature.parameters)?);
         (self.functions[key].results, self.functions[key].parameters) = (results, parameters);
-        self.body(key, body.unwrap_or(Run::EMPTY), carry)?;
+        self.body(key, body.unwrap_or(Run::EMPTY))?;
         self.scopes.close();
 
         let function = &mut self.functions[key];
@@ -167,7 +151,7 @@ impl<'a> Resolver<'a> {
         Ok(())
     }
 
-    fn body(&mut self, key: FunctionKey, body: Run<StatementId>, carry: Register) -> Result<()> {
+    fn body(&mut self, key: FunctionKey, body: Run<StatementId>) -> Result<()> {
         let mut labels = self.labels_by_scope(body)?.into_iter();
         for id in body {
             match self.ast.statements[id].kind {
@@ -180,9 +164,7 @@ impl<'a> Resolver<'a> {
                 StatementKind::CallTargets(list) | StatementKind::BranchTargets(list) => {
                     self.targets(list)?
                 }
-                StatementKind::Instruction(instruction) => {
-                    self.instruction(key, id, &instruction, carry)?
-                }
+                StatementKind::Instruction(instruction) => self.instruction(key, &instruction)?,
                 _ => {}
             }
         }
@@ -233,13 +215,7 @@ impl<'a> Resolver<'a> {
         self.ast.lists[list].iter().try_for_each(|&target| self.expression(target, true))
     }
 
-    fn instruction(
-        &mut self,
-        key: FunctionKey,
-        id: StatementId,
-        instruction: &Instruction,
-        carry: Register,
-    ) -> Result<()> {
+    fn instruction(&mut self, key: FunctionKey, instruction: &Instruction) -> Result<()> {
         let operands = &self.ast.lists[instruction.operands];
         if let Some(guard) = instruction.guard {
             self.expression(guard, false)?;
@@ -248,40 +224,7 @@ impl<'a> Resolver<'a> {
             self.expression(operand, instruction.opcode != Opcode::Call)?;
             self.note_uses(key, operand, instruction.opcode);
         }
-        let has = |word| {
-            self.ast.modifiers[instruction.modifiers].iter().any(|&span| self.text(span) == word)
-        };
-        let (sets_carry, takes_carry) =
-            (has("cc"), matches!(instruction.opcode, Opcode::Addc | Opcode::Subc | Opcode::Madc));
-        let has_destination = operands.first().is_some_and(|&first| match instruction.opcode {
-            Opcode::Call => {
-                matches!(self.ast.expressions[first].kind, ExpressionKind::Parentheses(_))
-            }
-            Opcode::Bar | Opcode::Barrier => has("red"),
-            Opcode::Brx | Opcode::Nanosleep => false,
-            Opcode::St => has("param") || has("param::func"),
-            _ => !matches!(self.ast.expressions[first].kind, ExpressionKind::Address(_)),
-        });
-        let (destination, sources) = operands.split_at(has_destination.into());
-        let reads = self.pool_registers(sources, takes_carry.then_some(carry));
-        let writes = self.pool_registers(destination, sets_carry.then_some(carry));
-        self.effects[id] = Effects { reads, writes };
         Ok(())
-    }
-
-    fn pool_registers(&mut self, operands: &[ExpressionId], carry: Option<Register>) -> Range<u32> {
-        let start = self.effect_pool.len() as u32;
-        self.effect_pool.extend(carry);
-        for &operand in operands {
-            self.ast.walk(operand, |id| {
-                // The words of a parameter are alike to every analysis, so the first stands for all.
-                let count =
-                    if matches!(self.symbols[id], Symbol::Words(..)) { 1 } else { usize::MAX };
-                self.effect_pool.extend(self.symbols[id].registers().into_iter().take(count));
-                self.symbols[id] == Symbol::None
-            });
-        }
-        start..self.effect_pool.len() as u32
     }
 
     fn note_uses(&mut self, key: FunctionKey, operand: ExpressionId, opcode: Opcode) {

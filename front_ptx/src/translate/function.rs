@@ -1,20 +1,18 @@
-//! One function: its registers, and the walk over its schedule.
-//!
-//! A register that one block has to itself is a plain value. Any other is a variable, loaded when a block first
-//! reads it and stored when the block ends.
+//! One function: its parameters and results, and the walk over its schedule.
 
 use xlate_ir::{Arena, FunctionId, Op, Span, TypeId};
 
 use super::kernel::Kernel;
 use super::modifiers::{Modifiers, Ty};
+use super::registers::Registers;
 use super::turns::Turns;
 use super::windows::Inference;
-use crate::ast::{ExpressionId, StateSpace, StatementId, VariableId};
+use crate::ast::{ExpressionId, StatementId, VariableId};
 use crate::build::{BOOL, Builder, U32, Val, Vals};
 use crate::flow::{
     Block, BlockId, Condition, Duty, Exit, Graph, Region, Schedule, Step, find_divergence,
 };
-use crate::program::{Function, FunctionKey, Register, Symbol};
+use crate::program::{Function, FunctionKey, Symbol};
 use crate::{Program, Result};
 
 pub(super) struct Body<'a, 'k> {
@@ -23,9 +21,7 @@ pub(super) struct Body<'a, 'k> {
     pub b: &'a Builder,
     pub function: &'a Function,
     pub windows: Inference,
-    slots: Vec<Slot<'a>>,
-    /// The registers that the current block has read or written.
-    touched: Vec<Register>,
+    pub registers: Registers<'a>,
     /// Whether this thread really runs the current instruction, rather than only keeping step.
     pub active: Val<'a>,
     /// What a kernel has whose threads wait at different instructions.
@@ -33,13 +29,6 @@ pub(super) struct Body<'a, 'k> {
     pub statement: StatementId,
     pub operands: &'a [ExpressionId],
     pub modifiers: Modifiers<'a>,
-}
-
-#[derive(Clone, Copy, Default)]
-struct Slot<'a> {
-    variable: Option<Val<'a>>,
-    value: Option<Val<'a>>,
-    is_dirty: bool,
 }
 
 /// The variables that steer a function.
@@ -66,8 +55,7 @@ impl<'a, 'k> Body<'a, 'k> {
 
         let mut body = Self {
             windows: Inference::new(program, key, kernel.opened),
-            slots: vec![Slot::default(); function.registers.len()],
-            touched: Vec::new(),
+            registers: Registers::new(function),
             active: b.bool(true),
             turns: None,
             statement: statements.at(0),
@@ -142,33 +130,6 @@ impl<'a, 'k> Body<'a, 'k> {
             .sum();
         let words = (0..words).map(|word: usize| (b.name(&format!("word{word}")), U32));
         words.chain(is_masked.then(|| (b.name("active"), BOOL))).collect()
-    }
-
-    /// Gives a variable to each register that carries a value from one run of a block to another.
-    fn declare_registers(&mut self, graph: &Graph) {
-        let (program, function) = (self.program, self.function);
-        let escaping = escaping_registers(program, function, graph);
-        let mut previous = None;
-        for (register, escapes) in function.registers.into_iter().zip(escaping) {
-            let info = program.registers[register];
-            // The first word of a `.param` stands for the rest.
-            let parameter =
-                info.variable.filter(|&id| program.ast.variables[id].space == StateSpace::Param);
-            if escapes || (parameter.is_some() && parameter == previous) {
-                previous = parameter;
-                self.slot(register).variable =
-                    Some(self.b.variable(&self.register_name(register), TypeId::of(info.storage)));
-            }
-        }
-    }
-
-    fn register_name(&self, register: Register) -> String {
-        let info = self.program.registers[register];
-        let name = info
-            .variable
-            .map_or("carry", |id| self.program.text(self.program.ast.variables[id].name));
-        let name = name.trim_start_matches(['%', '$']);
-        info.number.map_or_else(|| name.to_owned(), |number| format!("{name}{number}"))
     }
 
     /// Copies to local memory each parameter whose address is taken.
@@ -271,74 +232,4 @@ impl<'a, 'k> Body<'a, 'k> {
             _ => Ok(self.b.wrap(self.kernel.exited).load()),
         }
     }
-
-    fn end_block(&mut self) {
-        while let Some(register) = self.touched.pop() {
-            let (storage, slot) = (self.program.registers[register].storage, self.slot(register));
-            if let (Some(variable), Some(value), true) =
-                (slot.variable, slot.value.take(), std::mem::take(&mut slot.is_dirty))
-            {
-                variable.store(value.cast(storage));
-            }
-        }
-    }
-
-    fn slot(&mut self, register: Register) -> &mut Slot<'a> {
-        &mut self.slots[register.index() - self.function.registers.range().start]
-    }
-
-    /// The value of a register: a `bool`, or the bits of its storage as an unsigned integer.
-    pub fn get(&mut self, register: Register) -> Val<'a> {
-        let Slot { variable, value, .. } = *self.slot(register);
-        value.unwrap_or_else(|| {
-            let zero = || self.b.zero(TypeId::of(self.program.registers[register].storage));
-            let loaded = variable.map_or_else(zero, Val::load);
-            self.keep(register, if loaded.ty == BOOL { loaded } else { loaded.unsigned() })
-        })
-    }
-
-    pub fn set(&mut self, register: Register, value: Val<'a>) {
-        self.keep(register, value);
-        self.slot(register).is_dirty = true;
-    }
-
-    fn keep(&mut self, register: Register, value: Val<'a>) -> Val<'a> {
-        if self.slot(register).value.replace(value).is_none() {
-            self.touched.push(register);
-        }
-        value
-    }
-
-    pub fn carry(&self) -> Register {
-        self.function.registers.at(0)
-    }
-}
-
-/// For each register of `function`, whether a block may read what another block, or an earlier run, wrote there.
-fn escaping_registers(program: &Program, function: &Function, graph: &Graph) -> Vec<bool> {
-    let (first, count) = (function.registers.range().start, function.registers.len());
-    let (mut owners, mut escapes) = (vec![None; count], vec![false; count]);
-    let mut touch = |register: Register, block, writes: bool| {
-        let at = register.index() - first;
-        escapes[at] |= owners[at].map_or(!writes, |owner| owner != block);
-        owners[at] = Some(block);
-    };
-    for (id, block) in graph.blocks.iter() {
-        for statement in block.statements {
-            program.reads(statement).iter().for_each(|&register| touch(register, id, false));
-            program.writes(statement).iter().for_each(|&register| touch(register, id, true));
-        }
-        if let Exit::Branch(Condition::Guard(value) | Condition::Index(value, _), ..) = block.exit {
-            program.ast.walk(value, |part| {
-                let registers = program.symbols[part].registers().into_iter();
-                registers.for_each(|register| touch(register, id, false));
-                true
-            });
-        }
-    }
-    let passed = function.parameters.iter().chain(&function.results);
-    for register in passed.flat_map(|symbol| symbol.registers()) {
-        escapes[register.index() - first] = true;
-    }
-    escapes
 }

@@ -14,6 +14,7 @@ mod memory;
 mod modifiers;
 mod operands;
 mod parameters;
+mod registers;
 mod roles;
 mod specials;
 mod threads;

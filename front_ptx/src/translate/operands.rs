@@ -3,7 +3,7 @@
 //! A value of an instruction's type is a `bool`, a `u32` or a `u64`. A narrower one is extended by its sign
 //! when it is read, and may hold anything above its width when it is written.
 
-use xlate_ir::{BinaryOp, Diagnostic, Run, Scalar, UnaryOp};
+use xlate_ir::{BinaryOp, Diagnostic, Scalar, UnaryOp};
 
 use super::function::Body;
 use super::modifiers::{Kind, Ty};
@@ -296,29 +296,6 @@ impl<'a> Body<'a, '_> {
         };
         self.set(register, value);
         Ok(())
-    }
-
-    /// Some registers as 32-bit words.
-    pub fn words(&mut self, registers: Run<Register>) -> Vals<'a> {
-        let widen = |value: Val<'a>| if value.ty == BOOL { value.convert(U32) } else { value };
-        registers.into_iter().flat_map(|register| widen(self.get(register)).words()).collect()
-    }
-
-    pub fn set_words(
-        &mut self,
-        registers: Run<Register>,
-        words: &mut impl Iterator<Item = Val<'a>>,
-    ) {
-        let zero = self.b.u32(0);
-        for register in registers {
-            let word = words.next().unwrap_or(zero);
-            let value = match self.program.registers[register].storage {
-                Scalar::Bool => word.differs(0),
-                Scalar::U64 => word.join(words.next().unwrap_or(zero)),
-                _ => word,
-            };
-            self.set(register, value);
-        }
     }
 }
 

@@ -87,7 +87,8 @@ fn a_function_takes_the_address_of_a_structure_that_it_is_given_or_gives_back() 
         .func (.param .align 4 .b8 out[12]) pick(.param .align 4 .b8 in[12], .reg .b32 %at) {
             .reg .b64 %from, %to; .reg .b32 %word;
             mov.b64 %from, in; mad.wide.u32 %from, %at, 4, %from; cvta.local.u64 %from, %from;
-            mov.b64 %to, out; ld.u32 %word, [%from]; st.local.u32 [%to+8], %word;
+            mov.b64 %to, out; ld.u32 %word, [%from]; bra last;
+            last: st.param.u32 [%to+8], %word;
         }";
     let body = "
         .param .align 4 .b8 given[12]; .param .align 4 .b8 taken[12];
