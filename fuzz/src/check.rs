@@ -12,31 +12,34 @@ use xlate_oracles::{opencl, spirv};
 
 use crate::input::Input;
 
-pub fn input(language: Language, text: &str) {
+/// Says whether it has any code for a GPU.
+pub fn input(language: Language, text: &str) -> bool {
     let input = Input::new(language, text);
-    let shader = match input.read() {
-        Ok(shader) => shader,
-        Err(error) => return show(error.diagnostics()),
-    };
+    let Ok(shader) = input.read().map_err(|error| show(error.diagnostics())) else { return false };
     show(shader.warnings());
     show(&shader.check_kernels().unwrap_or_else(|error| error.diagnostics().clone()));
     if let Some(module) = shader.ir() {
         assert_eq!(xlate_validator::verify(module), Ok(()), "the verifier refuses it");
     }
+    let mut gives_code = false;
     for &target in Target::ALL {
         match input.settings.options(&shader, target, &input) {
-            Ok(options) => translate(&shader, options),
+            Ok(options) => gives_code |= translate(&shader, options),
             Err(error) => show(error.diagnostics()),
         }
     }
+    gives_code
 }
 
-fn translate(shader: &Shader, options: Options) {
+/// Says whether it gave SPIR-V.
+fn translate(shader: &Shader, options: Options) -> bool {
+    let mut gives_code = false;
     match options.target() {
         Target::Spirv => {
             for environment in [Environment::Vulkan, Environment::OpenCl] {
                 if let Some(output) = write(shader, &options.clone().environment(environment)) {
                     validate(output.bytes(), environment);
+                    gives_code = true;
                 }
             }
         }
@@ -48,6 +51,7 @@ fn translate(shader: &Shader, options: Options) {
         }
         _ => drop(write(shader, &options)),
     }
+    gives_code
 }
 
 fn write(shader: &Shader, options: &Options) -> Option<Output> {

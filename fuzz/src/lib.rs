@@ -14,6 +14,7 @@ use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
 
+use libfuzzer_sys::Corpus;
 use xlate::Language;
 
 use crate::mutate::Mutator;
@@ -26,7 +27,7 @@ macro_rules! fuzz {
         static FUZZER: std::sync::LazyLock<$crate::Fuzzer> =
             std::sync::LazyLock::new(|| $crate::Fuzzer::new($language));
 
-        libfuzzer_sys::fuzz_target!(init: std::sync::LazyLock::force(&FUZZER), |bytes: &[u8]| {
+        libfuzzer_sys::fuzz_target!(init: std::sync::LazyLock::force(&FUZZER), |bytes: &[u8]| -> libfuzzer_sys::Corpus {
             FUZZER.check(bytes)
         });
         libfuzzer_sys::fuzz_mutator!(|bytes: &mut [u8], size: usize, most: usize, seed: u32| {
@@ -62,13 +63,16 @@ impl Fuzzer {
     }
 
     /// Panics if xlate mishandles `bytes`.
-    pub fn check(&self, bytes: &[u8]) {
+    ///
+    /// Few of the inputs that give no code are kept, or they would soon be nearly all of the corpus.
+    pub fn check(&self, bytes: &[u8]) -> Corpus {
         let text = xlate::FileSystem::decode(bytes);
         let check = || check::input(self.language, &text);
-        match &self.survey {
+        let gives_code = match &self.survey {
             Some(survey) => survey.run(bytes, extension(self.language), check),
             None => check(),
-        }
+        };
+        if gives_code || hash(bytes).is_multiple_of(64) { Corpus::Keep } else { Corpus::Reject }
     }
 
     /// Changes the first `size` of `bytes`, and gives the new size, which is `most` or less.

@@ -20,6 +20,17 @@ const OPTIONS: &str = "--keep-overrides, --unchecked, --driver-workarounds, --fl
     --block 32, --shared-bytes 64, --warp emulate, --subnormals emulate, --fused-fma, --fast-math, \
     --capabilities Shader,Int64,PhysicalStorageBufferAddresses,VulkanMemoryModel,VulkanMemoryModelDeviceScope";
 
+/// Words that can often stand for each other.
+const FAMILIES: &[&str] = &[
+    "f32 f16 i32 u32 bool vec2f vec3u mat2x2f",
+    "u8 u16 u32 u64 i8 i16 i32 i64 f16 f32 f64 bool",
+    "b16 b32 b64 s8 s16 s32 s64 u8 u16 u32 u64 f16 f32 f64 bf16 f16x2",
+    "vec2 vec3 vec4",
+    "function private workgroup uniform storage immediate",
+    "global shared local const param",
+    "read write read_write",
+];
+
 /// What a phrase may be put inside, at `?`.
 const EXPRESSIONS: &str = "(?) -? !? ~? *? &? ?[0] ?.x ?.yx ?+? ?*? ?/? ?%? ?<<1 ?<? (?&&?) (?||?) \
     f32(?) u32(?) i32(?) bool(?) vec2(?) vec4(?) array(?,?) array<?,2> select(?,?,true) bitcast<u32>(?)";
@@ -73,8 +84,10 @@ impl Mutator {
             if self.language == Language::Ir { Phrase::Line } else { Phrase::Statement };
         let (range, replacement) = match random.u8(..32) {
             0 => add_option(text, random)?,
-            1..4 => return self.replace_everywhere(&tokens, random),
-            4..16 => self.replace_token(&tokens, random)?,
+            1..3 => return Some(everywhere(text, self.replace_token(&tokens, random)?)),
+            3..6 => return Some(everywhere(text, replace_with_kin(&tokens, random)?)),
+            6..8 => replace_with_kin(&tokens, random)?,
+            8..16 => self.replace_token(&tokens, random)?,
             16..22 => self.edit_phrase(&tokens, Phrase::Expression, random)?,
             _ => self.edit_phrase(&tokens, statement, random)?,
         };
@@ -95,12 +108,6 @@ impl Mutator {
             }
         };
         Some((tokens.ranges[at].clone(), new.into()))
-    }
-
-    /// Changes a word wherever it stands, which keeps the uses of a type in agreement.
-    fn replace_everywhere(&self, tokens: &Tokens, random: &mut Rng) -> Option<String> {
-        let (old, new) = self.replace_token(tokens, random)?;
-        Some(tokens.text.replace(&tokens.text[old], &new))
     }
 
     fn neighbour(&self, token: &str, random: &mut Rng) -> Option<&str> {
@@ -152,6 +159,18 @@ impl Mutator {
         }
         Some(text)
     }
+}
+
+fn replace_with_kin(tokens: &Tokens, random: &mut Rng) -> Option<Edit> {
+    let family = random.choice(FAMILIES)?.split(' ');
+    let is_kin = |&at: &usize| family.clone().any(|word| word == tokens.get(at));
+    let at = pick((0..tokens.ranges.len()).filter(is_kin), random)?;
+    Some((tokens.ranges[at].clone(), pick(family, random)?.into()))
+}
+
+/// Makes an edit wherever its text stands, which keeps the uses of a type in agreement.
+fn everywhere(text: &str, (old, new): Edit) -> String {
+    text.replace(&text[old], &new)
 }
 
 fn any_phrase(tokens: &Tokens, phrase: Phrase, random: &mut Rng) -> Option<Range<usize>> {

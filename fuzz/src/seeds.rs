@@ -14,9 +14,9 @@ const LONGEST: usize = 6000;
 
 /// What makes a whole shader of a string in a test, which goes at `?`. The first to be accepted is used.
 const WGSL_FRAMES: &[&str] = &[
-    "? @compute @workgroup_size(1) fn main() {}",
-    "?",
-    "@group(0) @binding(0) var<storage, read_write> out: i32;
+    "enable f16; ? @compute @workgroup_size(1) fn main() {}",
+    "enable f16; ?",
+    "enable f16; @group(0) @binding(0) var<storage, read_write> out: i32;
      fn put(x: i32) { out += x; }
      fn n(x: i32) -> i32 { return x; } fn u(x: u32) -> u32 { return x; } fn f(x: f32) -> f32 { return x; }
      @compute @workgroup_size(1) fn main() { ? }",

@@ -21,12 +21,18 @@ impl Survey {
     }
 
     /// Runs the `check` of `input`, and records any panic.
-    pub fn run(&self, input: &[u8], extension: &str, check: impl FnOnce() + UnwindSafe) {
+    pub fn run(
+        &self,
+        input: &[u8],
+        extension: &str,
+        check: impl FnOnce() -> bool + UnwindSafe,
+    ) -> bool {
         // A stack overflow ends the process before libFuzzer can save its input.
         fs::write(self.0.join(format!("latest.{extension}")), input).expect("it can be written");
-        if panic::catch_unwind(check).is_ok() {
-            return;
-        }
+        panic::catch_unwind(check).inspect_err(|_| self.record(input, extension)).unwrap_or(false)
+    }
+
+    fn record(&self, input: &[u8], extension: &str) {
         let message = PANIC.lock().unwrap().clone();
         let path = self.0.join(format!("{:016x}.{extension}", kind(&message)));
         if !path.metadata().is_ok_and(|known| known.len() <= input.len() as u64) {
