@@ -18,6 +18,7 @@ pub fn address_of(module: &Module, pointer: Value) -> Option<Value> {
 }
 
 /// Writes a load of a `ty`. A function does it, because the address is needed twice.
+#[inline(never)]
 pub fn load(p: &mut Printer, address: Value, ty: TypeId) {
     let (memory, parameter) = memory(p);
     let helper = p.helper("load_global", [ty; 2], &|p, name| {
@@ -32,6 +33,7 @@ pub fn load(p: &mut Printer, address: Value, ty: TypeId) {
     p.ident(helper).put("(").value(address).put(")");
 }
 
+#[inline(never)]
 pub fn store(p: &mut Printer, address: Value, value: Value) {
     let ((memory, parameter), ty) = (memory(p), p.module.type_of(value));
     let helper = p.helper("store_global", [ty; 2], &|p, name| {
@@ -53,6 +55,7 @@ pub fn store(p: &mut Printer, address: Value, value: Value) {
 }
 
 /// Names the address on a line of its own, and writes `buffer.method(offset` on the next.
+#[inline(never)]
 pub fn open_call(p: &mut Printer, address: Value, method: &str) {
     let ((memory, _), held, ty) = (memory(p), p.temporary(), p.module.type_of(address));
     p.line().declarator(ty, held).initializer(ty, Some(address)).put(";\n");

@@ -55,13 +55,14 @@ pub fn profile(_options: &Options) -> Profile {
 
 /// Writes a program that was lowered with [`profile`].
 pub fn write(lowered: &Lowered, options: &Options) -> Result<Written, Diagnostic> {
-    let mut printer = Printer::new(lowered, Hlsl::new(lowered), "", Role::Global);
+    let mut printer = Printer::new(lowered, Hlsl::new(lowered), "");
+    printer.name_declarations(Role::Global);
     globals::declare(&mut printer);
     let is_exact = lowered.module.semantics == Semantics::Exact;
     if is_exact {
         dialect::require(&mut printer, ShaderModel::V6_2, "keeping subnormals");
     }
-    let (text, entry_names, hlsl) = printer.finish()?;
+    let ((text, entry_names), hlsl) = (printer.finish()?, &printer.dialect);
     let version =
         hlsl.model.settle(options.shader_model, "Shader Model", Code::ShaderModelTooLow)?;
     let mut flags = vec!["-HV", "2021"];

@@ -6,16 +6,28 @@
 //! unrolled depends on what DXC can fold, so every loop with such an access and several exits has `[loop]`.
 
 use xlate_ir::BinaryOp::{LogicalAnd, LogicalOr};
-use xlate_ir::{AddressSpace, Code, InstId, Module, Op, Operands, Run, Value};
+use xlate_ir::{AddressSpace, Code, Inst, InstId, Module, Op, Operands, Run, Value};
 use xlate_lower::Lowered;
 
 /// Whether the loop at `start` needs the attribute.
 pub fn is_forbidden(lowered: &Lowered, start: InstId) -> bool {
     let code = &lowered.module.code;
     let body = Run::new(start.index() + 1, code.end_of(start).index());
-    has_several_exits(code, body) && code[body].iter().any(|inst| makes_handle(lowered, inst.op))
+    // Most loops have only their test, which a count without branches finds out.
+    let may_exit = |inst: &&Inst| {
+        inst.op.is_jump()
+            | matches!(
+                inst.op,
+                Op::BreakUnless { .. } | Op::BreakIf { .. } | Op::ShortCircuit { .. }
+            )
+            | matches!(inst.op, Op::Binary { op: LogicalAnd | LogicalOr, .. })
+    };
+    code[body].iter().filter(may_exit).count() > 1
+        && has_several_exits(code, body)
+        && code[body].iter().any(|inst| makes_handle(lowered, inst.op))
 }
 
+#[inline(never)]
 fn has_several_exits(code: &Code, body: Run<InstId>) -> bool {
     // The end of the latest loop or `switch` in the body. Before it, a `break` leaves only that.
     let mut inner_end = None;

@@ -63,10 +63,11 @@ pub fn profile(options: &Options) -> Profile {
 
 /// Writes a program that was lowered with [`profile`].
 pub fn write(lowered: &Lowered, options: &Options) -> Result<Written, Diagnostic> {
+    let mut printer = Printer::new(lowered, Msl::new(lowered, options), HEADER);
     // Variables at module scope become parameters, so they are named as locals are.
-    let mut printer = Printer::new(lowered, Msl::new(lowered, options), HEADER, Role::Local);
+    printer.name_declarations(Role::Local);
     overrides::declare(&mut printer);
-    let (text, entry_names, msl) = printer.finish()?;
+    let ((text, entry_names), msl) = (printer.finish()?, &printer.dialect);
     let version = msl.version.settle(options.version, "MSL", Code::VersionTooLow)?;
     let mut flags = vec![version.flag()];
     flags.extend(msl.has_invariant_position.then_some("-fpreserve-invariance"));

@@ -23,6 +23,7 @@ impl Names {
     }
 
     /// A copy with room for a few more names.
+    #[inline(never)]
     pub(crate) fn clone_with_room(&self) -> Self {
         let mut text = String::with_capacity(self.text.len() + self.text.len() / 8 + 192);
         text.push_str(&self.text);

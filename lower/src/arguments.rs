@@ -3,19 +3,19 @@
 //! Buffers come first, by group and binding; then immediates, hidden inputs, and workgroup memory that the
 //! launch sizes. A kernel takes only what it accesses, so the numbers are its own.
 
-use xlate_ir::{AddressSpace, FunctionId, Global, Holds, Module, TypeId};
+use xlate_ir::{AddressSpace, Global, GlobalId, Holds, Module, TypeId};
 
-use crate::{Lowered, Pipeline, Resource, Role, Slot};
+use crate::{Pipeline, Resource, Role, Slot};
 
-/// Moves all that the `pipeline` of `kernel` binds to [`Slot::KernelArgument`]s, in ascending order.
+/// Moves all that the `pipeline` of a kernel that mentions `globals` binds to ascending [`Slot::KernelArgument`]s.
 #[inline(never)]
-pub(crate) fn number(lowered: &Lowered, kernel: FunctionId, pipeline: &mut Pipeline) {
-    let (module, resources) = (&lowered.module, &mut pipeline.resources);
+pub(crate) fn number(module: &Module, globals: &[GlobalId], pipeline: &mut Pipeline) {
+    let resources = &mut pipeline.resources;
     resources.sort_by_key(|resource| {
         let binding = module.globals[resource.global].binding;
         (binding.is_none(), binding, resource.role == Role::HiddenInputs)
     });
-    for &global in lowered.globals_of(kernel) {
+    for &global in globals {
         let Global { ty: declared, space, .. } = module.globals[global];
         let is_open = module.types.holds(declared).contains(Holds::RUNTIME_COUNT);
         if space == AddressSpace::Workgroup && is_open {

@@ -1,7 +1,5 @@
 //! The program that writers and reflection read.
 
-use std::ops::RangeFrom;
-
 use xlate_ir::{
     Arena, FunctionId, GlobalId, InstId, Intrinsic, Module, Op, OverrideId, Run, TypeId, keywords,
 };
@@ -41,10 +39,22 @@ pub struct Lowered {
     /// Lowering leaves this empty. If it is set, a writer maps its output to these lines.
     pub lines: Option<Box<crate::Lines>>,
     pub(crate) uses: UseCounts,
-    /// The parts of the pool that list the globals of all functions, and those of each.
-    pub(crate) globals: RangeFrom<usize>,
-    pub(crate) function_globals: Arena<FunctionId, Run<GlobalId>>,
-    pub(crate) global_pool: Vec<GlobalId>,
+    pub(crate) mentions: Mentions,
+}
+
+/// The globals that functions mention, as ascending parts of one pool.
+#[derive(Clone, Debug)]
+pub(crate) struct Mentions {
+    pub all: Run<GlobalId>,
+    pub by_function: Arena<FunctionId, Run<GlobalId>>,
+    pub pool: Vec<GlobalId>,
+}
+
+impl Mentions {
+    #[inline]
+    pub fn of(&self, function: FunctionId) -> &[GlobalId] {
+        &self.pool[self.by_function[function].range()]
+    }
 }
 
 impl Lowered {
@@ -57,13 +67,13 @@ impl Lowered {
     /// The globals that any function mentions, in ascending order.
     #[inline]
     pub fn globals(&self) -> &[GlobalId] {
-        &self.global_pool[self.globals.clone()]
+        &self.mentions.pool[self.mentions.all.range()]
     }
 
     /// The globals that `function` or its callees mention, in ascending order.
     #[inline]
     pub fn globals_of(&self, function: FunctionId) -> &[GlobalId] {
-        &self.global_pool[self.function_globals[function].range()]
+        self.mentions.of(function)
     }
 
     /// The slot of each global that the host binds. Only on Metal and OpenCL can pipelines disagree.

@@ -58,6 +58,7 @@ pub(crate) struct Slots<'a> {
 }
 
 impl<'a> Slots<'a> {
+    #[inline(never)]
     pub fn new(
         module: &'a Module,
         info: &'a ModuleInfo,
@@ -84,7 +85,7 @@ impl<'a> Slots<'a> {
     pub fn assign(
         &self,
         entry: &EntryPoint,
-        mut visit: impl FnMut(Claim, Slot),
+        visit: &mut dyn FnMut(Claim, Slot),
     ) -> Result<(), Diagnostic> {
         let is_own = self.scheme == SlotScheme::Metal && self.shared.is_none();
         let own = is_own.then(|| Arguments::new(self, std::slice::from_ref(entry)));

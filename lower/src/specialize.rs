@@ -95,6 +95,7 @@ impl Overrides {
 }
 
 impl<'a> Specialized<'a> {
+    #[inline(always)]
     pub fn new(
         source: &'a Module,
         info: &ModuleInfo,
@@ -105,21 +106,22 @@ impl<'a> Specialized<'a> {
         let (mut tables, mut overrides) = (source.declarations(), Overrides::default());
         if !(source.override_exprs.is_empty() && options.overrides.is_empty()) {
             overrides = Overrides::evaluate(source, &mut tables, options)?;
-            Checker { module: &tables, overrides: &overrides, needs }
-                .all(source, info, &entries)?;
+            Checker { module: &tables, source, overrides: &overrides, needs }
+                .all(info, &entries)?;
+            (tables.overrides, tables.override_exprs, tables.code) = Default::default();
         }
-        let checker = Checker { module: &tables, overrides: &overrides, needs };
+        let checker = Checker { module: &tables, source, overrides: &overrides, needs };
         let is_compute = |chosen: &&Chosen| chosen.entry.stage == Stage::Compute;
         let has_others = entries.iter().filter(is_compute).nth(1).is_some();
         for chosen in &mut entries {
-            *chosen = checker.sized(source, chosen.entry, has_others)?;
+            *chosen = checker.sized(chosen.entry, has_others)?;
         }
-        (tables.overrides, tables.override_exprs, tables.code) = Default::default();
         Ok(Self { tables, overrides, entries })
     }
 }
 
 /// The entry points with these `names`, or all of them, as yet without their sizes.
+#[inline(never)]
 fn chosen_entries<'a>(module: &'a Module, names: &[String]) -> Result<Vec<Chosen<'a>>, Diagnostic> {
     names.iter().try_for_each(|name| find_entry(module, name, None).map(drop))?;
     let mut chosen = Vec::with_capacity(module.entry_points.len());
@@ -151,6 +153,8 @@ fn given_values(
 }
 
 struct Checker<'a> {
+    source: &'a Module,
+    /// What has the values of the overrides among its constants.
     module: &'a Module,
     overrides: &'a Overrides,
     needs: Needs,
@@ -166,7 +170,7 @@ impl Checker<'_> {
             Timing::Late(id, _) if self.needs.contains(Needs::FIXED_OVERRIDES) => {
                 let reason = "the target has no constants that a pipeline sets";
                 let help = "MSL and Vulkan's SPIR-V can keep overrides; HLSL has no such thing";
-                Err(keep::needs_value(self.module, id, Span::NONE, reason).help(help))
+                Err(keep::needs_value(self.source, id, Span::NONE, reason).help(help))
             }
             Timing::Late(..) => Ok(()),
         }
@@ -181,17 +185,12 @@ impl Checker<'_> {
         };
         self.require(value)?;
         let obstacle = sized.obstacle(late, self.needs);
-        obstacle.map_or(Ok(None), |reason| Err(keep::needs_value(self.module, id, place, reason)))
+        obstacle.map_or(Ok(None), |reason| Err(keep::needs_value(self.source, id, place, reason)))
     }
 
     #[inline(never)]
-    fn all(
-        &self,
-        source: &Module,
-        info: &ModuleInfo,
-        entries: &[Chosen],
-    ) -> Result<(), Diagnostic> {
-        let granule = source.buffer_granule().into();
+    fn all(&self, info: &ModuleInfo, entries: &[Chosen]) -> Result<(), Diagnostic> {
+        let (source, granule) = (self.source, self.source.buffer_granule().into());
         for Chosen { entry, .. } in entries {
             info.globals(entry.function).try_for_each(|(id, _)| self.global(id, granule))?;
         }
@@ -252,20 +251,16 @@ impl Checker<'_> {
         Err(Diagnostic::error(Code::OverriddenCount, message).at(global.span))
     }
 
-    fn sized<'a>(
-        &self,
-        source: &Module,
-        entry: &'a EntryPoint,
-        has_others: bool,
-    ) -> Result<Chosen<'a>, Diagnostic> {
+    #[inline(never)]
+    fn sized<'a>(&self, entry: &'a EntryPoint, has_others: bool) -> Result<Chosen<'a>, Diagnostic> {
         let mut chosen = Chosen { entry, workgroup_size: None, subgroup_size: None };
-        if source.semantics != Semantics::Wgsl {
+        if self.source.semantics != Semantics::Wgsl {
             // The last subgroup may be short, and the workgroup may not have a size yet.
             let lanes = entry.subgroup_size.map(|lanes| self.integer(lanes)).transpose()?;
             chosen.subgroup_size = lanes.map(|lanes| lanes as u32);
         }
         let Some(extents) = entry.workgroup_size else { return Ok(chosen) };
-        let span = source.functions[entry.function].span;
+        let span = self.source.functions[entry.function].span;
         let fail =
             |message: String| Err(Diagnostic::error(Code::OverriddenGroupSize, message).at(span));
         let sized =

@@ -17,7 +17,7 @@ pub(crate) use self::sdl3::Pair;
 pub use self::sdl3::{Sdl3Slot, Sdl3Table};
 use crate::slots::{Claim, Slots};
 use crate::specialize::Chosen;
-use crate::{Code, Lowered, Options, Pipeline, Role, Slot, SlotScheme};
+use crate::{Code, Options, Pipeline, Role, Slot, SlotScheme};
 
 /// How resources get their slots.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -129,10 +129,13 @@ impl Options {
     }
 }
 
-/// Gives every resource and hidden input of `lowered` its slot.
+/// Gives every resource and hidden input of the lowered `module` its slot.
 #[inline(never)]
-pub(crate) fn arrange(lowered: &mut Lowered, request: &Request) -> Result<(), Diagnostic> {
-    let Lowered { module, pipelines, .. } = lowered;
+pub(crate) fn arrange(
+    module: &Module,
+    pipelines: &mut [Pipeline],
+    request: &Request,
+) -> Result<(), Diagnostic> {
     let hidden = pipelines.iter().find_map(hidden_claim);
     let numbering = match request.options.layout {
         Layout::Sdl3 => None,

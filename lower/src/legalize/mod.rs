@@ -15,12 +15,13 @@ mod kept;
 mod memory;
 mod operators;
 mod pairs;
+mod pipelines;
 mod survey;
 mod usage;
 
 use xlate_ir::{
-    AddressSpace, Arena, Code, ConstId, Diagnostic, Function, FunctionId, Global, GlobalId, Module,
-    Name, Op, Run, Semantics, TypeId, Value, ValueMap,
+    AddressSpace, ConstId, Diagnostic, Function, FunctionId, Global, GlobalId, Module, Name, Op,
+    Run, Semantics, TypeId, Value, ValueMap,
 };
 use xlate_validator::ModuleInfo;
 
@@ -33,10 +34,9 @@ use self::kept::Kept;
 use self::memory::{Form, Memory, PlaceId};
 use self::survey::Survey;
 use self::usage::Usage;
-use crate::layout::{self, Pair};
-use crate::slots::{Claim, Slots};
+use crate::layout::Pair;
 use crate::specialize::{Chosen, Overrides, Specialized};
-use crate::{Lowered, Needs, Options, Pipeline, Profile, Resource, Role, SlotScheme, arguments};
+use crate::{Lowered, Needs, Options, Profile};
 
 /// Rewrites the chosen entry points of a validated module into what the target of `profile` can express.
 pub fn lower(
@@ -45,13 +45,9 @@ pub fn lower(
     options: &Options,
     profile: &Profile,
 ) -> Result<Lowered, Diagnostic> {
-    let Specialized { mut tables, overrides, entries } =
+    let Specialized { tables, overrides, entries } =
         Specialized::new(module, info, options, profile.needs)?;
     options.check_layout(module, profile.slots, entries.len())?;
-    let size = module.code.table_len();
-    let capacity = size + size / 4 + size.min(256) / 2 + 32;
-    tables.code = Code::with_capacity(capacity);
-    tables.functions = Arena::with_capacity(module.functions.len() + 8);
     let mut legalizer = Legalizer {
         source: module,
         info,
@@ -59,8 +55,8 @@ pub fn lower(
         profile,
         is_checked: !options.unchecked && module.semantics == Semantics::Wgsl,
         overrides,
-        b: Builder::new(tables, capacity),
-        operands: ValueMap::filled(module, None),
+        b: Builder::new(tables, module),
+        operands: constants_as_operands(module),
         jobs: Jobs::new(module),
         usage: Usage::default(),
         survey: Survey::new(module),
@@ -73,9 +69,6 @@ pub fn lower(
         kept: Kept::default(),
         outputs: None,
     };
-    for constant in Run::<ConstId>::new(0, module.constants.table_len()) {
-        legalizer.operands[Value::from(constant)] = Some(Operand::Value(constant.into()));
-    }
     legalizer.plan_globals(&entries);
     if let ([chosen], true) = (&entries[..], options.is_for_sdl3()) {
         legalizer.plan_pairs(chosen.entry)?;
@@ -85,6 +78,17 @@ pub fn lower(
     let lowered = legalizer.finish(&entries)?;
     debug_assert_eq!(xlate_validator::verify(&lowered.module), Ok(()));
     Ok(lowered)
+}
+
+/// A table in which only the constants have become anything yet: themselves.
+fn constants_as_operands(module: &Module) -> ValueMap<Option<Operand>> {
+    let mut operands = ValueMap::filled(module, None);
+    for constant in
+        Run::<ConstId>::new(0, module.constants.table_len()).into_iter().map(Value::from)
+    {
+        operands[constant] = Some(Operand::Value(constant));
+    }
+    operands
 }
 
 /// A table that costs nothing to make, and is seldom filled.
@@ -135,6 +139,7 @@ struct Legalizer<'a> {
 }
 
 impl Legalizer<'_> {
+    #[inline(never)]
     fn functions(&mut self, entries: &[Chosen]) -> Result<(), Diagnostic> {
         // Copies for pointer arguments can multiply with the depth of the calls.
         let budget = (self.source.code.table_len() * 64 + (1 << 20)).min(1 << 28);
@@ -172,81 +177,6 @@ impl Legalizer<'_> {
             self.usage.end_function();
         }
         Ok(())
-    }
-
-    fn finish(&mut self, entries: &[Chosen]) -> Result<Lowered, Diagnostic> {
-        self.declare_hidden_block();
-        let slots = Slots::new(self.source, self.info, self.profile.slots)?;
-        let module = std::mem::take(&mut self.b.module);
-        self.b.uses.drop_dead(&module.code);
-        let mut lowered = self.usage.summarize(module, std::mem::take(&mut self.b.uses));
-        lowered.kept = std::mem::take(&mut self.kept.overrides);
-        for (at, chosen) in entries.iter().enumerate() {
-            let mut pipeline = self.pipeline(&lowered, &slots, FunctionId::new(at), chosen)?;
-            if self.profile.slots == SlotScheme::OpenCl {
-                arguments::number(&lowered, FunctionId::new(at), &mut pipeline);
-            }
-            lowered.pipelines.push(pipeline);
-        }
-        if self.is_arranged() {
-            let (source, options, scheme) = (self.source, self.options, self.profile.slots);
-            let (slots, pairs) = (&slots, &self.pairs);
-            let request = layout::Request { source, slots, scheme, options, entries, pairs };
-            layout::arrange(&mut lowered, &request)?;
-        }
-        Ok(lowered)
-    }
-
-    fn pipeline(
-        &self,
-        lowered: &Lowered,
-        slots: &Slots,
-        function: FunctionId,
-        chosen: &Chosen,
-    ) -> Result<Pipeline, Diagnostic> {
-        let (mut resources, globals) = (Vec::with_capacity(8), &lowered.module.globals);
-        let mut add = |claim: Claim, slot| {
-            let (variable, role) = (claim.variable, claim.role);
-            let global = match (role, self.memory.form(variable)) {
-                (Role::ExternalPlane(_), Form::Frame { plane, .. }) => plane,
-                (Role::ExternalParameters(_), Form::Frame { parameters, .. }) => parameters,
-                _ => variable,
-            };
-            let declared = self.source.globals.get(global).unwrap_or(&globals[global]).ty;
-            resources.push(Resource { global, slot, role, declared, sdl3: None });
-        };
-        let slot = slots.hidden();
-        if self.is_arranged() {
-            slots.claims(chosen.entry).into_iter().for_each(|claim| add(claim, slot));
-        } else {
-            slots.assign(chosen.entry, add)?;
-        }
-        let block = self.hidden.block().filter(|id| lowered.globals_of(function).contains(id));
-        if let Some(global) = block {
-            let declared = globals[global].ty;
-            resources.push(Resource {
-                global,
-                slot,
-                role: Role::HiddenInputs,
-                declared,
-                sdl3: None,
-            });
-        }
-        let is_used = |buffer| !self.info.uses(chosen.entry.function, buffer).is_empty();
-        let hidden_inputs = self.hidden.inputs(function, slot, block.is_some(), is_used);
-        let Chosen { workgroup_size, subgroup_size, .. } = *chosen;
-        Ok(Pipeline {
-            workgroup_size,
-            subgroup_size,
-            resources,
-            hidden_inputs,
-            argument_buffers: Vec::new(),
-        })
-    }
-
-    /// Whether the slots that a pipeline starts with are replaced by those of a layout.
-    fn is_arranged(&self) -> bool {
-        self.options.is_arranged(self.source, self.profile.slots)
     }
 
     /// The handle that the function being built will have.

@@ -1,10 +1,9 @@
 //! Records which globals and functions each lowered function names, and closes that over the calls.
 
 use smallvec::{SmallVec, smallvec};
-use xlate_ir::{Arena, FunctionId, GlobalId, Module, Run};
+use xlate_ir::{Arena, FunctionId, GlobalId, Run};
 
-use crate::Lowered;
-use crate::uses::UseCounts;
+use crate::lowered::Mentions;
 
 /// What each function names directly, with repeats.
 #[derive(Default)]
@@ -43,14 +42,14 @@ impl Usage {
         self.ends.push([self.mentions.len() as u32, self.calls.len() as u32]);
     }
 
-    /// The finished `module` with its order and its globals, but no pipelines yet.
-    pub fn summarize(&self, module: Module, uses: UseCounts) -> Lowered {
-        let order = self.callee_first();
+    /// What each function mentions with its callees, given their `order` and the number of `globals`.
+    #[inline(never)]
+    pub fn close(&self, order: &[FunctionId], globals: usize) -> Mentions {
         let mut function_globals = Arena::filled(order.len(), Run::<GlobalId>::EMPTY);
-        let mut pool = Vec::with_capacity(2 * self.mentions.len());
-        let (mut takers, mut callers) = (no_takers(module.globals.len()), no_takers(order.len()));
+        let mut pool = Vec::with_capacity(2 * self.mentions.len() + 4);
+        let (mut takers, mut callers) = (no_takers(globals), no_takers(order.len()));
         let (takers, callers) = (&mut takers[..], &mut callers[..]);
-        for &function in &order {
+        for &function in order {
             let (start, (mentions, calls)) = (pool.len(), self.of(function));
             let mut take = |pool: &mut Vec<_>, global: GlobalId| {
                 if takers[global.index()].replace(function) != Some(function) {
@@ -72,17 +71,7 @@ impl Usage {
         let start = pool.len();
         let taken = takers.iter().enumerate().filter(|(_, taker)| taker.is_some());
         taken.for_each(|(index, _)| pool.push(GlobalId::new(index)));
-        Lowered {
-            pipelines: Vec::with_capacity(module.entry_points.len()),
-            module,
-            order,
-            kept: Arena::default(),
-            lines: None,
-            uses,
-            globals: start..,
-            function_globals,
-            global_pool: pool,
-        }
+        Mentions { all: Run::new(start, pool.len()), by_function: function_globals, pool }
     }
 
     /// Where the mentions and the calls of the function at `index` start.
@@ -96,7 +85,9 @@ impl Usage {
         (&self.mentions[start[0]..end[0]], &self.calls[start[1]..end[1]])
     }
 
-    fn callee_first(&self) -> Vec<FunctionId> {
+    /// Every function, each after its callees.
+    #[inline(never)]
+    pub fn callee_first(&self) -> Vec<FunctionId> {
         let (mut order, mut seen) =
             (Vec::with_capacity(self.ends.len()), no_takers(self.ends.len()));
         let mut path = SmallVec::<[_; 8]>::new();

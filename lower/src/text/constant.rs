@@ -131,7 +131,7 @@ impl<D: Dialect> Printer<'_, D> {
         } else if let Ok(small) = u32::try_from(word) {
             self.number(small);
         } else {
-            self.put(itoa::Buffer::new().format(word));
+            self.long_number(word);
         }
         self.put("u");
     }

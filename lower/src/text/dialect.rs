@@ -43,7 +43,7 @@ pub trait Dialect: Sized {
     /// The error for what the language cannot express.
     fn unsupported(message: String) -> Diagnostic;
 
-    /// The shape of an [`Op::Construct`](xlate_ir::Op::Construct) or a call of a built-in function.
+    /// The shape of an [`Op::Construct`](xlate_ir::Op::Construct) or of a call that works on a texture or on memory.
     fn form(&self, module: &Module, inst: Inst) -> Form;
 
     /// Whether `pointer` is spelt as something that `+=` can change.

@@ -70,7 +70,7 @@ impl<D: Dialect> Printer<'_, D> {
     }
 
     /// Appends `value` where nothing around it says what type a literal has.
-    #[inline]
+    #[inline(never)]
     pub fn typed(&mut self, value: Value, context: Precedence) -> &mut Self {
         let is_untyped =
             |value| self.module.literal(value).is_some_and(|l| l.scalar() == Scalar::I32);
@@ -81,6 +81,7 @@ impl<D: Dialect> Printer<'_, D> {
     }
 
     /// Appends `value`, converted to the same shape of `scalar` if it is not that already.
+    #[inline(never)]
     pub fn converted(&mut self, value: Value, scalar: Scalar) -> &mut Self {
         let ty = self.module.type_of(value);
         match (ty.scalar(), scalar) {

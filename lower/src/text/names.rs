@@ -6,8 +6,10 @@ use super::words::{HEAD, Word};
 use super::{Dialect, Ident, Printer, Role};
 
 impl<D: Dialect> Printer<'_, D> {
+    /// Names the functions, and the global variables as `globals` are named.
+    ///
     /// Entry points choose first, because the host asks for them by name.
-    pub(super) fn name_declarations(&mut self, globals: Role) {
+    pub fn name_declarations(&mut self, globals: Role) {
         let module = self.module;
         for entry in &module.entry_points {
             self.name_function(entry.function);

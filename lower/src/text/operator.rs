@@ -59,7 +59,7 @@ impl<D: Dialect> Printer<'_, D> {
         }
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn infix(&mut self, op: BinaryOp, [left, right]: [Value; 2], context: Precedence) {
         let infix = &INFIXES[op as usize];
         self.group(infix.own, context, |p| {
@@ -81,6 +81,7 @@ impl<D: Dialect> Printer<'_, D> {
     }
 
     /// Whether `left` applies `op` too. A run of one logical or bitwise operator associates to the left.
+    #[inline(never)]
     fn continues_run(&self, op: BinaryOp, left: Value) -> bool {
         match self.schedule.inlined(left) {
             Some(Inst { op: Op::Binary { op: first, .. }, ty, .. }) => in_c(first, ty) == op,
@@ -92,6 +93,7 @@ impl<D: Dialect> Printer<'_, D> {
     }
 
     /// Appends `x += y` or `x++`, for a store of `value` that the schedule found to be an update.
+    #[inline(never)]
     pub(super) fn update(&mut self, pointer: Value, value: Value) {
         let Some(Op::Binary { op, right, .. }) = self.module.code.op_of(value) else {
             unreachable!("an update stores the result of an operator");

@@ -9,7 +9,7 @@ use super::schedule::Schedule;
 use super::spelling::Helper;
 use super::statement::Frame;
 use super::words::{HEAD, put_prefix};
-use super::{Dialect, Ident, Role};
+use super::{Dialect, Ident};
 use crate::Lowered;
 
 const INDENT: usize = 4;
@@ -61,14 +61,14 @@ pub struct Printer<'a, D> {
 }
 
 impl<'a, D: Dialect> Printer<'a, D> {
-    /// A printer whose text starts with `header`. Global variables are named as `globals` are.
-    pub fn new(lowered: &'a Lowered, dialect: D, header: &str, globals: Role) -> Self {
+    /// A printer whose text starts with `header`. [`name_declarations`](Self::name_declarations) comes next.
+    pub fn new(lowered: &'a Lowered, dialect: D, header: &str) -> Self {
         let module = &lowered.module;
         let (size, names) = (module.code.table_len(), module.names.count());
         let declarations = 256 + 32 * (module.types.member_count() + 2 * lowered.globals().len());
         let mut prelude = Vec::with_capacity(declarations);
         prelude.extend_from_slice(header.as_bytes());
-        let mut printer = Self {
+        Self {
             lowered,
             module,
             dialect,
@@ -90,18 +90,16 @@ impl<'a, D: Dialect> Printer<'a, D> {
             functions: Arena::filled(module.functions.len(), None),
             types: Arena::filled(module.types.table_len(), None),
             members: Arena::filled(module.types.member_count(), None),
-        };
-        printer.name_declarations(globals);
-        printer
+        }
     }
 
-    /// Writes every function, and gives the text, the names of the entry points and the dialect's state.
-    pub fn finish(mut self) -> Result<(String, Vec<String>, D), Diagnostic> {
+    /// Writes every function, and gives the text and the names of the entry points.
+    pub fn finish(&mut self) -> Result<(String, Vec<String>), Diagnostic> {
         let entries = &self.module.entry_points;
         for &function in &self.lowered.order {
             self.function(function);
         }
-        if let Some(error) = self.error {
+        if let Some(error) = self.error.take() {
             return Err(error);
         }
         let text = |bytes| String::from_utf8(bytes).expect("words are written whole");
@@ -111,14 +109,14 @@ impl<'a, D: Dialect> Printer<'a, D> {
             self.namer.write(self.function_name(entry.function), &mut name);
             names.push(text(name));
         }
-        let (mut out, prelude) = (self.out, &self.prelude[..]);
+        let (mut out, prelude) = (std::mem::take(&mut self.out), &self.prelude[..]);
         let functions = ..out.len();
         out.extend_from_slice(prelude);
         out.copy_within(functions, prelude.len());
         out[..prelude.len()].copy_from_slice(prelude);
         // Every declaration ends in a blank line, and the last needs none.
         out.pop();
-        Ok((text(out), names, self.dialect))
+        Ok((text(out), names))
     }
 
     /// Records that the language cannot express what is being written. The first such error is reported.
@@ -173,12 +171,17 @@ impl<D: Dialect> Printer<'_, D> {
     #[inline(never)]
     pub fn number(&mut self, number: u32) -> &mut Self {
         if number >= 100 {
-            return self.put(itoa::Buffer::new().format(number));
+            return self.long_number(number.into());
         }
         let (tens, units) = (b'0' + (number / 10) as u8, b'0' + (number % 10) as u8);
         let (first, len) = if number < 10 { (units, 1) } else { (tens, 2) };
         put_prefix(&mut self.out, &[first, units], len);
         self
+    }
+
+    #[inline(never)]
+    pub(super) fn long_number(&mut self, number: u64) -> &mut Self {
+        self.put(itoa::Buffer::new().format(number))
     }
 
     /// Appends a name.
@@ -199,10 +202,18 @@ impl<D: Dialect> Printer<'_, D> {
         const USUAL: &[u8; 32] = &[b' '; _];
         let width = INDENT * self.depth as usize;
         self.line_start = self.out.len();
-        if width <= USUAL.len() {
-            put_prefix(&mut self.out, USUAL, width);
-        } else if self.depth < DEEPEST_BRACES {
-            // Deeper text has been refused, and its indentation would take quadratic room.
+        // With both tests here, the usual way makes no call and so saves no register.
+        if width > USUAL.len() || self.out.capacity() - self.out.len() < USUAL.len() {
+            return self.indent(width);
+        }
+        put_prefix(&mut self.out, USUAL, width);
+        self
+    }
+
+    #[inline(never)]
+    fn indent(&mut self, width: usize) -> &mut Self {
+        // Deeper text has been refused, and its indentation would take quadratic room.
+        if self.depth < DEEPEST_BRACES {
             self.out.resize(self.line_start + width, b' ');
         }
         self

@@ -247,6 +247,9 @@ impl Schedule<'_> {
             (self.module, &self.module.code[id], &self.module.code[list]);
         let (form, mut own) = match inst.op {
             Op::Call { function, .. } => (Form::Expression, self.functions[function]),
+            Op::Intrinsic { overload, .. } if overload.intrinsic().touch().is_none() => {
+                (Form::Expression, Footprint::of_intrinsic(overload.intrinsic()))
+            }
             Op::Intrinsic { overload, .. } => {
                 (dialect.form(module, *inst), Footprint::of_intrinsic(overload.intrinsic()))
             }

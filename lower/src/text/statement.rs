@@ -17,6 +17,7 @@ pub(super) enum Frame {
 }
 
 impl<D: Dialect> Printer<'_, D> {
+    #[inline(never)]
     pub(super) fn function(&mut self, id: FunctionId) {
         let function = self.module.functions[id];
         self.schedule.add(id, &self.dialect);

@@ -5,8 +5,8 @@ mod range;
 
 use smallvec::SmallVec;
 use xlate_ir::{
-    Access, AddressSpace, BinaryOp, Constant, GlobalId, InstId, Intrinsic, Module, Name, Op,
-    OverloadId, Span, TypeId, Value,
+    Access, AddressSpace, Arena, BinaryOp, Code, Constant, GlobalId, InstId, Intrinsic, Module,
+    Name, Op, OverloadId, Span, TypeId, Value,
 };
 
 pub use self::arithmetic::{Term, scalar_of};
@@ -30,16 +30,16 @@ pub struct Builder {
 }
 
 impl Builder {
-    pub fn new(module: Module, capacity: usize) -> Self {
-        let (first, ranges) = (module.code.next_id(), Vec::with_capacity(capacity.min(256)));
-        Self {
-            module,
-            span: Span::NONE,
-            local_id: None,
-            uses: UseCounts::with_capacity(capacity),
-            first,
-            ranges,
-        }
+    /// A builder that adds to `module`, which has no code yet, what `source` will become.
+    #[inline(always)]
+    pub fn new(mut module: Module, source: &Module) -> Self {
+        let size = source.code.table_len();
+        // A small shader grows the most, by what its entry points need.
+        let capacity = size + size / 4 + size.min(256) / 2 + 24;
+        module.code = Code::with_capacity(capacity);
+        module.functions = Arena::with_capacity(source.functions.len() + 4);
+        let (uses, ranges) = (UseCounts::with_capacity(capacity), Vec::new());
+        Self { module, span: Span::NONE, local_id: None, uses, first: InstId::new(0), ranges }
     }
 
     /// Starts a function, and gives the handle of its first instruction.

@@ -9,7 +9,7 @@ use xlate_ir::{BinaryFlags, BinaryOp, ConstId, InstId, Intrinsic, Literal, Op, T
 use super::Builder;
 
 /// The entries that the table of ranges grows by.
-const GROWTH: usize = 48;
+const GROWTH: usize = 32;
 
 /// The integers from `min` to `max`, inclusive.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -145,6 +145,9 @@ impl Builder {
 
     #[inline(never)]
     fn grow_ranges(&mut self, at: usize, range: Range) {
+        if self.ranges.capacity() == 0 {
+            self.ranges = Vec::with_capacity(4 * GROWTH);
+        }
         self.ranges.resize(at + GROWTH, Range::ANY);
         self.ranges[at] = range;
     }

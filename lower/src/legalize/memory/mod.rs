@@ -86,6 +86,7 @@ impl Memory {
 
 impl Legalizer<'_> {
     /// Gives each global that `entries` use the type that the target will see.
+    #[inline(never)]
     pub(super) fn plan_globals(&mut self, entries: &[Chosen]) {
         let (info, mut plan) = (self.info, Plan::default());
         for chosen in entries {
