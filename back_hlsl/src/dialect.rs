@@ -157,7 +157,7 @@ impl Dialect for Hlsl {
     }
 
     fn loop_attributes(p: &mut Printer, start: InstId) {
-        if unrolling::is_forbidden(p.lowered, start) {
+        if unrolling::is_forbidden(p, start) {
             p.put("[loop] ");
         }
     }

@@ -62,7 +62,7 @@ pub fn write(lowered: &Lowered, options: &Options) -> Result<Written, Diagnostic
     if is_exact {
         dialect::require(&mut printer, ShaderModel::V6_2, "keeping subnormals");
     }
-    let ((text, entry_names), hlsl) = (printer.finish()?, &printer.dialect);
+    let ((bytes, entry_names), hlsl) = (printer.finish()?, &printer.dialect);
     let version =
         hlsl.model.settle(options.shader_model, "Shader Model", Code::ShaderModelTooLow)?;
     let mut flags = vec!["-HV", "2021"];
@@ -70,5 +70,5 @@ pub fn write(lowered: &Lowered, options: &Options) -> Result<Written, Diagnostic
     if is_exact {
         flags.extend(["-Gis", "-denorm", "preserve"]);
     }
-    Ok(Written { text, entry_names, version, flags })
+    Ok(Written { bytes, entry_names, version, flags })
 }

@@ -6,45 +6,37 @@
 //! unrolled depends on what DXC can fold, so every loop with such an access and several exits has `[loop]`.
 
 use xlate_ir::BinaryOp::{LogicalAnd, LogicalOr};
-use xlate_ir::{AddressSpace, Code, Inst, InstId, Module, Op, Operands, Run, Value};
+use xlate_ir::{AddressSpace, Inst, InstId, Module, Op, Operands, Run, Value};
 use xlate_lower::Lowered;
 
+use crate::dialect::Printer;
+
 /// Whether the loop at `start` needs the attribute.
-pub fn is_forbidden(lowered: &Lowered, start: InstId) -> bool {
-    let code = &lowered.module.code;
+pub fn is_forbidden(p: &Printer, start: InstId) -> bool {
+    let code = &p.module.code;
     let body = Run::new(start.index() + 1, code.end_of(start).index());
-    // Most loops have only their test, which a count without branches finds out.
-    let may_exit = |inst: &&Inst| {
-        inst.op.is_jump()
-            | matches!(
-                inst.op,
-                Op::BreakUnless { .. } | Op::BreakIf { .. } | Op::ShortCircuit { .. }
-            )
-            | matches!(inst.op, Op::Binary { op: LogicalAnd | LogicalOr, .. })
-    };
-    code[body].iter().filter(may_exit).count() > 1
-        && has_several_exits(code, body)
-        && code[body].iter().any(|inst| makes_handle(lowered, inst.op))
+    has_several_exits(p, body) && code[body].iter().any(|inst| makes_handle(p.lowered, inst.op))
 }
 
-#[inline(never)]
-fn has_several_exits(code: &Code, body: Run<InstId>) -> bool {
+fn has_several_exits(p: &Printer, body: Run<InstId>) -> bool {
     // The end of the latest loop or `switch` in the body. Before it, a `break` leaves only that.
-    let mut inner_end = None;
-    let mut exits = 0;
-    body.into_iter().any(|id| {
-        match code[id].op {
-            Op::Return { .. } => exits += 1,
-            // The condition of the first exit may be two branches.
-            Op::ShortCircuit { .. } | Op::Binary { op: LogicalAnd | LogicalOr, .. } => {
-                exits = exits.max(1);
-            }
-            _ if Some(id) < inner_end => {}
-            Op::Loop { .. } | Op::Switch { .. } => inner_end = Some(code.end_of(id)),
-            Op::Break | Op::BreakUnless { .. } | Op::BreakIf { .. } => exits += 1,
-            _ => {}
+    let (code, mut inner_end) = (&p.module.code, None);
+    let mut exits = p.statements(body).filter(|&id| match code[id].op {
+        Op::Return { .. } => true,
+        _ if Some(id) < inner_end => false,
+        Op::Loop { .. } | Op::Switch { .. } => {
+            inner_end = Some(code.end_of(id));
+            false
         }
-        exits > 1
+        op => matches!(op, Op::Break | Op::BreakUnless { .. } | Op::BreakIf { .. }),
+    });
+    // The condition of the first exit may be two branches.
+    let is_logical = |inst: &Inst| {
+        matches!(inst.op, Op::ShortCircuit { .. } | Op::Binary { op: LogicalAnd | LogicalOr, .. })
+    };
+    exits.next().is_some_and(|first| {
+        code[Run::new(body.range().start, first.index())].iter().any(is_logical)
+            || exits.next().is_some()
     })
 }
 

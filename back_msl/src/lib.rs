@@ -67,12 +67,12 @@ pub fn write(lowered: &Lowered, options: &Options) -> Result<Written, Diagnostic
     // Variables at module scope become parameters, so they are named as locals are.
     printer.name_declarations(Role::Local);
     overrides::declare(&mut printer);
-    let ((text, entry_names), msl) = (printer.finish()?, &printer.dialect);
+    let ((bytes, entry_names), msl) = (printer.finish()?, &printer.dialect);
     let version = msl.version.settle(options.version, "MSL", Code::VersionTooLow)?;
     let mut flags = vec![version.flag()];
     flags.extend(msl.has_invariant_position.then_some("-fpreserve-invariance"));
     if lowered.module.semantics == Semantics::Exact {
         flags.extend(["-fno-fast-math", "-ffp-contract=off"]);
     }
-    Ok(Written { text, entry_names, version, flags })
+    Ok(Written { bytes, entry_names, version, flags })
 }

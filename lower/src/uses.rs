@@ -19,64 +19,66 @@ impl Uses {
         self.0 != 0
     }
 
+    /// Whether one instruction uses its result.
+    #[inline]
+    pub(crate) fn is_single(self) -> bool {
+        self.0 & !Self::KEPT == Self::ONE
+    }
+
     /// How many live instructions use its result, up to 127.
     ///
     /// A store that [updates](update_of) a place shares its load's use of the pointer.
     #[inline]
-    pub fn count(self) -> u8 {
+    pub(crate) fn count(self) -> u8 {
         self.0 / Self::ONE
     }
 }
 
-/// The [`Uses`] of each instruction, after a first entry that takes those of every other kind of operand.
+/// The [`Uses`] of each instruction.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct UseCounts(Vec<Uses>);
 
 impl UseCounts {
     pub fn with_capacity(instructions: usize) -> Self {
-        let mut counts = Vec::with_capacity(instructions + 1);
-        counts.push(Uses(u8::MAX));
-        Self(counts)
+        Self(Vec::with_capacity(instructions))
     }
 
     #[inline]
     pub fn of(&self, insts: Run<InstId>) -> &[Uses] {
-        &self.0[1..][insts.range()]
+        &self.0[insts.range()]
     }
 
     /// Counts the operands of `op`, which is the next instruction of `code`.
     #[inline(always)]
     pub fn push(&mut self, code: &Code, op: Op) {
+        let own = self.0.len();
+        self.0.push(Uses(0));
+        let counts = &mut self.0[..=own];
+        // Its own entry takes the operands that are not instructions, which saves a branch for each.
+        let mut add = |operand: Value| {
+            let Uses(count) = &mut counts[operand.rank().min(own)];
+            *count = count.saturating_add(Uses::ONE);
+        };
         match op {
-            Op::Store { pointer, value } if update_of(code, pointer, value).is_some() => {
-                self.add(value);
-            }
-            _ => code.for_each_operand(op, |operand| self.add(operand)),
+            Op::Store { pointer, value } if update_of(code, pointer, value).is_some() => add(value),
+            _ => code.for_each_operand(op, add),
         }
-        self.0.push(Uses(if has_effect(op) { Uses::KEPT } else { 0 }));
-    }
-
-    #[inline(always)]
-    fn add(&mut self, operand: Value) {
-        let count = self.count(operand);
-        *count = count.saturating_add(Uses::ONE);
+        counts[own] = Uses(if has_effect(op) { Uses::KEPT } else { 0 });
     }
 
     /// Takes back the uses by instructions that are not live.
     pub fn drop_dead(&mut self, code: &Code) {
         let mut end = self.0.len();
         while let Some(dead) = self.0[..end].iter().rposition(|uses| !uses.is_live()) {
-            code.for_each_operand(code[InstId::new(dead - 1)].op, |operand| {
-                let count = self.count(operand);
-                *count -= if *count == u8::MAX { 0 } else { Uses::ONE };
+            code.for_each_operand(code[InstId::new(dead)].op, |operand| {
+                if let Some(Uses(count)) =
+                    self.0.get_mut(operand.rank()).filter(|uses| uses.0 < u8::MAX)
+                {
+                    *count -= Uses::ONE;
+                }
             });
             end = dead;
         }
-    }
-
-    #[inline(always)]
-    fn count(&mut self, operand: Value) -> &mut u8 {
-        &mut self.0[operand.as_inst().map_or(0, |id| id.index() + 1)].0
     }
 }
 

@@ -68,5 +68,5 @@ fn of_text(
         compiler_flags: written.flags.iter().map(|flag| flag.to_string()).collect(),
         ..Requirements::default()
     });
-    (written.text.into_bytes(), Facts { entry_names: written.entry_names, requirements })
+    (written.bytes, Facts { entry_names: written.entry_names, requirements })
 }

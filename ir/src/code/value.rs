@@ -62,6 +62,12 @@ impl Value {
         self.0.get() >> TAG_SHIFT & 3
     }
 
+    /// The index of an instruction. For any other kind of operand it is past those of all instructions.
+    #[inline(always)]
+    pub const fn rank(self) -> usize {
+        (self.0.get() & !MARK.get()) as usize
+    }
+
     /// The [`InstId`], if it is one.
     #[inline(always)]
     pub const fn as_inst(self) -> Option<InstId> {

@@ -216,6 +216,7 @@ impl Legalizer<'_> {
         self.helper(helper, ty, &args)
     }
 
+    #[inline(never)]
     fn call_routine(
         &mut self,
         routine: Routine,
@@ -247,7 +248,7 @@ impl Legalizer<'_> {
         let function = self.jobs.request(routine, start, span);
         self.usage.call(function);
         let args = self.b.module.code.pool(values.iter().copied());
-        self.b.push(Op::Call { function, args }, ty)
+        self.b.push_known(Op::Call { function, args }, ty)
     }
 
     fn can_pass(&self, value: Value) -> bool {

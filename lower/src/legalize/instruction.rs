@@ -22,8 +22,9 @@ impl Legalizer<'_> {
         }
         self.flow.begin(function.body());
         while let Some(id) = self.flow.advance() {
-            self.b.span = source.code.span(id);
-            self.operands[id] = self.instruction(id, &source.code[id]);
+            let inst = &source.code[id];
+            self.b.span = inst.span;
+            self.operands[id] = self.instruction(id, inst);
             self.spill_if_indexed(id);
         }
     }

@@ -7,7 +7,7 @@ use xlate_ir::BinaryOp::{self, Divide, Multiply, Remainder, ShiftLeft, ShiftRigh
 use xlate_ir::{BinaryFlags, Literal, Op, Operands, Scalar, TypeId, Value};
 
 use super::Legalizer;
-use super::build::{Builder, Values, scalar_of};
+use super::build::{Builder, Range, Values, scalar_of};
 use super::calls::Helper;
 use crate::{HiddenValue, Needs};
 
@@ -37,7 +37,10 @@ impl Legalizer<'_> {
         if is_guarded | ty.is_matrix() | self.needs(Needs::NO_MATRIX_PRODUCTS) {
             return self.rewrite_binary(op, flags, left, right, ty);
         }
-        self.b.operator(op, flags, left, right, ty)
+        if Range::is_tracked(ty) {
+            return self.b.operator(op, flags, left, right, ty);
+        }
+        self.b.push_known(Op::Binary { op, flags, left, right }, ty)
     }
 
     #[inline(never)]

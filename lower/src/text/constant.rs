@@ -18,6 +18,7 @@ pub(super) enum Hoisted {
 
 impl<D: Dialect> Printer<'_, D> {
     /// Appends the zero value of `ty`.
+    #[inline(never)]
     pub fn zero(&mut self, ty: TypeId, context: Precedence) -> &mut Self {
         match ty.scalar().filter(|_| ty.is_scalar()) {
             Some(scalar) => self.literal(Literal::zero(scalar), context),
@@ -27,6 +28,7 @@ impl<D: Dialect> Printer<'_, D> {
     }
 
     /// Appends ` = ` and the first value of a variable, which is zero unless given.
+    #[inline]
     pub fn initializer(&mut self, ty: TypeId, value: Option<Value>) -> &mut Self {
         match value {
             Some(value) => self.put(" = ").operand(value, Precedence::Initializer),

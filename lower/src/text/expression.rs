@@ -61,7 +61,7 @@ impl<D: Dialect> Printer<'_, D> {
     #[inline(never)]
     fn write_operand(&mut self, value: Value, context: Precedence) {
         if let Some(word) = self.spellings[value] {
-            return self.write_word(word);
+            return self.namer.write(word, &mut self.out);
         }
         match value.as_inst() {
             Some(id) => self.expression(id, context),

@@ -33,8 +33,8 @@ impl Footprint {
     pub fn of_load(pointer: TypeId) -> Self {
         let is_in = |space| pointer == pointer.pointee().pointer(space, Access::ReadWrite);
         let (is_local, is_private) = (is_in(AddressSpace::Function), is_in(AddressSpace::Private));
-        let is_shared = pointer.access().can_write() & !is_local & !is_private;
-        Self::from_bits_retain(is_local as u8 | (is_private as u8) << 1 | (is_shared as u8) << 2)
+        let can_change = u8::from(pointer.access().can_write());
+        Self::from_bits_retain(can_change << (2 - 2 * u8::from(is_local) - u8::from(is_private)))
     }
 
     #[inline]

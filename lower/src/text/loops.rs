@@ -119,7 +119,8 @@ impl<D: Dialect> Printer<'_, D> {
         let (mut outermost, mut outermost_end, mut switch_end) = (start, start, start);
         let (mut first_continue, mut last_break) = (None, None);
         let mut range = start.index() + 1..continuing.index();
-        while let Some(id) = range.next().map(InstId::new) {
+        while let Some(id) = self.schedule.first_statement(range.clone()) {
+            range.start = id.index() + 1;
             let op = code[id].op;
             if matches!(op, Op::If { .. } | Op::Switch { .. }) && id > outermost_end {
                 (outermost, outermost_end) = (id, code.end_of(id));

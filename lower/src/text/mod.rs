@@ -32,8 +32,8 @@ pub use self::words::Ident;
 /// The result of a text writer whose language has versions of type `V`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Written<V> {
-    /// The source text.
-    pub text: String,
+    /// The source text, in UTF-8.
+    pub bytes: Vec<u8>,
     /// The name that each entry point has in the text, in the order of the lowered module.
     pub entry_names: Vec<String>,
     /// The version to compile it as: the one asked for, or else the lowest that it needs.

@@ -123,6 +123,7 @@ impl Namer {
     }
 
     /// Takes the first `len` bytes of `text`, or the nearest name that is legal and free.
+    #[inline(never)]
     pub fn claim(&mut self, text: &[u8], len: usize, role: Role) -> Ident {
         self.take(text, len, role).unwrap_or_else(|stem| match stem {
             Some(stem) => self.variant(stem, role),
@@ -131,7 +132,7 @@ impl Namer {
     }
 
     /// Takes just that name. Otherwise the error is its handle, if it is plain.
-    #[inline(never)]
+    #[inline(always)]
     fn take(&mut self, text: &[u8], len: usize, role: Role) -> Result<Ident, Option<Ident>> {
         let word = Word::new(text, len);
         if !is_plain(&word) {
@@ -158,16 +159,13 @@ impl Namer {
         self.words.write(stem, &mut name);
         let end = name.len() + usize::from(!name.ends_with(b"_"));
         name.push(b'_');
-        if reserved <= role.level()
-            && let Ok(ident) = self.take(&name, name.len(), role)
-        {
-            return ident;
-        }
-        let mut suffix = last_suffix;
+        let (mut suffix, mut is_numbered) = (last_suffix, reserved > role.level());
         let ident = loop {
-            suffix += 1;
-            name.truncate(end);
-            name.extend_from_slice(itoa::Buffer::new().format(suffix).as_bytes());
+            if std::mem::replace(&mut is_numbered, true) {
+                suffix += 1;
+                name.truncate(end);
+                name.extend_from_slice(itoa::Buffer::new().format(suffix).as_bytes());
+            }
             if let Ok(ident) = self.take(&name, name.len(), role) {
                 break ident;
             }

@@ -31,7 +31,7 @@ impl<D: Dialect> Printer<'_, D> {
     }
 
     /// Takes the nearest free name to one of the module's.
-    #[inline(never)]
+    #[inline]
     pub fn name(&mut self, name: Name, role: Role) -> Ident {
         let (text, len) = self.module.names.tail(name);
         self.namer.claim(text, len, role)

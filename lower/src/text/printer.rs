@@ -1,7 +1,9 @@
 //! The printer's state, and the layout of its text.
 
 use smallvec::SmallVec;
-use xlate_ir::{Arena, ConstId, Diagnostic, FunctionId, MemberId, Module, Span, TypeId, ValueMap};
+use xlate_ir::{
+    Arena, ConstId, Diagnostic, FunctionId, InstId, MemberId, Module, Run, Span, TypeId, ValueMap,
+};
 
 use super::constant::Hoisted;
 use super::namer::Namer;
@@ -94,7 +96,7 @@ impl<'a, D: Dialect> Printer<'a, D> {
     }
 
     /// Writes every function, and gives the text and the names of the entry points.
-    pub fn finish(&mut self) -> Result<(String, Vec<String>), Diagnostic> {
+    pub fn finish(&mut self) -> Result<(Vec<u8>, Vec<String>), Diagnostic> {
         let entries = &self.module.entry_points;
         for &function in &self.lowered.order {
             self.function(function);
@@ -102,12 +104,11 @@ impl<'a, D: Dialect> Printer<'a, D> {
         if let Some(error) = self.error.take() {
             return Err(error);
         }
-        let text = |bytes| String::from_utf8(bytes).expect("words are written whole");
         let mut names = Vec::with_capacity(entries.len());
         for entry in entries {
             let mut name = Vec::with_capacity(HEAD);
             self.namer.write(self.function_name(entry.function), &mut name);
-            names.push(text(name));
+            names.push(String::from_utf8(name).expect("names are ASCII"));
         }
         let (mut out, prelude) = (std::mem::take(&mut self.out), &self.prelude[..]);
         let functions = ..out.len();
@@ -116,7 +117,15 @@ impl<'a, D: Dialect> Printer<'a, D> {
         out[..prelude.len()].copy_from_slice(prelude);
         // Every declaration ends in a blank line, and the last needs none.
         out.pop();
-        Ok((text(out), names))
+        Ok((out, names))
+    }
+
+    /// Those of `insts` that are written where they stand, among which is all control flow but `&&` and `||`.
+    pub fn statements(&self, insts: Run<InstId>) -> impl Iterator<Item = InstId> {
+        let mut rest = insts.range();
+        std::iter::from_fn(move || {
+            self.schedule.first_statement(rest.clone()).inspect(|id| rest.start = id.index() + 1)
+        })
     }
 
     /// Records that the language cannot express what is being written. The first such error is reported.
@@ -192,7 +201,7 @@ impl<D: Dialect> Printer<'_, D> {
     }
 
     #[inline(never)]
-    pub(super) fn write_word(&mut self, ident: Ident) {
+    fn write_word(&mut self, ident: Ident) {
         self.namer.write(ident, &mut self.out);
     }
 

@@ -53,7 +53,7 @@ impl Place {
 struct Burden {
     /// Its own, and that of its operands.
     footprint: Footprint,
-    /// The levels that it nests. Saturated.
+    /// The levels that it nests.
     depth: u8,
 }
 
@@ -173,11 +173,10 @@ impl Schedule<'_> {
         let body = self.module.functions[function].body();
         (self.latest, self.latest_hazard, self.latest_statement) = ([None; _], 0, None);
         (self.back_edge, self.fence) = (None, None);
-        for ((id, inst), uses) in
-            body.into_iter().zip(&self.module.code[body]).zip(self.lowered.uses(body))
-        {
+        let insts = self.module.code[body].iter().zip(self.lowered.uses(body));
+        for (at, (inst, &uses)) in insts.enumerate() {
             if uses.is_live() {
-                self.settle(id, inst, *uses, dialect);
+                self.settle(body.at(at), inst, uses, dialect);
             }
         }
         let bits = (0..8).fold(0, |bits, at| bits | u8::from(self.latest[at].is_some()) << at);
@@ -214,7 +213,7 @@ impl Schedule<'_> {
             Op::Construct { parts: list }
             | Op::Intrinsic { args: list, .. }
             | Op::Call { args: list, .. } => return self.settle_list(id, uses, list, dialect),
-            _ => return self.settle_control(id, uses, inst.op),
+            _ => return self.settle_control(id, uses, &inst.op),
         };
         self.float(id, uses, burden, Place::Inline);
     }
@@ -283,23 +282,31 @@ impl Schedule<'_> {
 
     /// Places a marker, a jump, or a variable that starts at zero.
     #[inline(never)]
-    fn settle_control(&mut self, id: InstId, uses: Uses, mut op: Op) {
-        let mut only = None;
-        op.for_each_inline_operand(|operand| only = Some(*operand));
-        let burden = only.map(|only| self.take(only, id, Demand::Nothing)).unwrap_or_default();
-        match op {
-            Op::ShortCircuit { .. } => {
+    fn settle_control(&mut self, id: InstId, uses: Uses, op: &Op) {
+        match *op {
+            Op::If { condition: only, .. }
+            | Op::BreakUnless { condition: only }
+            | Op::Switch { selector: only, .. } => {
+                self.take(only, id, Demand::Nothing);
+                self.fence = Some(id);
+            }
+            Op::Else { .. } | Op::Case { .. } | Op::End => self.fence = Some(id),
+            Op::Return { value: Some(only) } | Op::BreakIf { condition: only } => {
+                self.take(only, id, Demand::Nothing);
+            }
+            Op::ShortCircuit { left, .. } => {
+                let burden = self.take(left, id, Demand::Nothing);
                 (self.plans[id].burden, self.plans[id].place) = (burden, Place::Inline);
                 return self.outer_fences.push(self.fence.replace(id));
             }
-            Op::Merge { start, .. } => {
+            Op::Merge { right, start } => {
+                let burden = self.take(right, id, Demand::Nothing);
                 return self.merge(id, uses, start.expect("it closes something"), burden);
             }
             Op::Loop { .. } | Op::Continuing { .. } => {
                 (self.back_edge, self.latest_hazard) = (Some(id), id.index())
             }
             Op::Discard => self.touch(id, Footprint::DISCARD),
-            _ if op.is_marker() || matches!(op, Op::BreakUnless { .. }) => self.fence = Some(id),
             _ => {}
         }
         self.stand(id, Place::Statement);
@@ -330,9 +337,9 @@ impl Schedule<'_> {
     #[inline(always)]
     fn float(&mut self, id: InstId, uses: Uses, burden: Burden, place: Place) {
         let plan = &mut self.plans[id];
-        plan.burden = Burden { depth: burden.depth.saturating_add(1), ..burden };
+        plan.burden = Burden { depth: burden.depth + 1, ..burden };
         plan.place = place;
-        if (uses.count() != 1) | (burden.depth > DEEPEST) {
+        if !uses.is_single() || burden.depth > DEEPEST {
             self.limit_inlining(id, uses.count(), burden.depth);
         }
     }
@@ -341,7 +348,12 @@ impl Schedule<'_> {
     fn limit_inlining(&mut self, id: InstId, uses: u8, depth: u8) {
         match uses {
             0 => self.stand(id, Place::Statement),
-            _ if depth > DEEPEST => self.hold(id.into(), |_, _| true),
+            _ if depth > DEEPEST => {
+                self.hold(id.into(), |_, _| true);
+                // A pointer stays inline however long its path.
+                let depth = &mut self.plans[id].burden.depth;
+                *depth = (DEEPEST + 1).min(*depth);
+            }
             _ => self.hold(id.into(), Self::is_costly),
         }
     }
@@ -361,8 +373,7 @@ impl Schedule<'_> {
         let plan = &mut self.plans[operand];
         plan.last_use = Some(user);
         // Mostly it only reads, and nothing has been written since. One branch finds that out.
-        let position = operand.as_inst().map_or(0, InstId::index);
-        let is_doubtful = (position < self.latest_hazard) | (demand == Demand::Repeatable);
+        let is_doubtful = (operand.rank() < self.latest_hazard) | (demand == Demand::Repeatable);
         let doubts = plan.place as u8 & (Place::Initializer as u8 - u8::from(!is_doubtful))
             | (plan.burden.footprint & Footprint::OBSERVABLE).bits();
         if doubts == 0 { plan.burden } else { self.take_with_care(operand, user, demand) }

@@ -58,11 +58,11 @@ impl<D: Dialect> Printer<'_, D> {
 
     /// Writes the statement `id`, and gives the last instruction that this covered.
     fn statement(&mut self, id: InstId) -> InstId {
-        self.at(self.module.code.span(id));
-        if self.lowered.lines.is_some() && !self.module.code[id].op.ends_clause() {
+        let inst = &self.module.code[id];
+        if self.at(inst.span).lowered.lines.is_some() && !inst.op.ends_clause() {
             self.line_directive(self.place);
         }
-        match self.module.code[id].op {
+        match inst.op {
             Op::If { condition, .. } => {
                 self.detour_before(id);
                 self.line().open_if(condition, Frame::If);

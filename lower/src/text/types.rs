@@ -16,7 +16,7 @@ impl<D: Dialect> Printer<'_, D> {
     #[inline(never)]
     fn write_type(&mut self, ty: TypeId) {
         match ty.is_numeric().then(|| self.types[ty]).flatten() {
-            Some(name) => self.write_word(name),
+            Some(name) => self.namer.write(name, &mut self.out),
             None => self.spell_type(ty),
         }
     }

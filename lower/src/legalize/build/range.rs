@@ -4,7 +4,9 @@
 //! covers all of its components.
 
 use xlate_ir::BinaryOp::{Add, Multiply, Subtract};
-use xlate_ir::{BinaryFlags, BinaryOp, ConstId, InstId, Intrinsic, Literal, Op, TypeId, Value};
+use xlate_ir::{
+    BinaryFlags, BinaryOp, ConstId, InstId, Intrinsic, Literal, Op, Scalar, TypeId, Value,
+};
 
 use super::Builder;
 
@@ -56,6 +58,10 @@ impl Range {
     #[inline]
     pub fn is_below(self, length: u32) -> bool {
         self.min >= 0 && self.max < length.into()
+    }
+
+    fn exactly(integer: Literal) -> Self {
+        Self::new(integer.as_int(), integer.as_int())
     }
 
     fn union(self, other: Self) -> Self {
@@ -115,16 +121,19 @@ impl Builder {
 
     #[inline(never)]
     fn constant_range(&self, id: ConstId) -> Range {
-        let constants = &self.module.constants;
-        let exactly = |literal: Literal| Range::new(literal.as_int(), literal.as_int());
-        match constants.type_of(id) {
-            TypeId::I32 | TypeId::U32 => constants.literal(id).map(exactly),
-            ty if Range::is_tracked(ty) => {
-                constants.components(id).map(exactly).reduce(Range::union)
+        match self.module.constants.literal(id) {
+            Some(literal) if matches!(literal.scalar(), Scalar::I32 | Scalar::U32) => {
+                Range::exactly(literal)
             }
-            _ => None,
+            _ => self.composite_range(id),
         }
-        .unwrap_or(Range::ANY)
+    }
+
+    #[inline(never)]
+    fn composite_range(&self, id: ConstId) -> Range {
+        let constants = &self.module.constants;
+        let ranges = Range::is_tracked(constants.type_of(id)).then(|| constants.components(id));
+        ranges.and_then(|all| all.map(Range::exactly).reduce(Range::union)).unwrap_or(Range::ANY)
     }
 
     /// Records what the caller has proved of an instruction's result, or of a variable's contents.

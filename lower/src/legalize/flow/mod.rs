@@ -55,27 +55,37 @@ impl Legalizer<'_> {
                 let op = self.with_operands(op);
                 self.b.statement(op);
             }
-            _ => self.marker(id, op),
+            Op::If { condition, next: Some(until) } => self.open_if(id, condition, until),
+            Op::End => {
+                self.end_clause(id);
+                if !self.is_closed_already(id) {
+                    self.b.end();
+                }
+            }
+            _ => self.other_marker(id, op),
         }
         self.after_control(id);
         None
     }
 
-    fn marker(&mut self, id: InstId, op: Op) {
-        if self.flow.clauses.last() == Some(&id) {
-            self.flow.clauses.pop();
-            self.widen(id);
+    fn open_if(&mut self, id: InstId, condition: Value, until: InstId) {
+        self.before_if(id);
+        self.flow.clauses.push(until);
+        let condition = self.value(condition);
+        self.b.begin_if(condition);
+        self.narrow(condition, until);
+    }
+
+    #[inline(never)]
+    fn other_marker(&mut self, id: InstId, op: Op) {
+        self.end_clause(id);
+        if let Op::Loop { .. } = op {
+            self.before_loop(id);
         }
-        match op {
-            Op::If { .. } => self.before_if(id),
-            Op::Loop { .. } => self.before_loop(id),
-            _ => {}
-        }
-        if let Some(next) = self.source.code.next_marker(id) {
-            self.flow.clauses.push(next);
-        }
+        self.flow
+            .clauses
+            .push(self.source.code.next_marker(id).expect("only `End` ends a construct"));
         let op = match op {
-            Op::End if self.is_closed_already(id) => return,
             Op::Case { selectors, default, next } => {
                 let selectors = self.values(selectors);
                 Op::Case { selectors: self.b.module.code.pool(selectors), default, next }
@@ -83,13 +93,20 @@ impl Legalizer<'_> {
             _ => self.with_operands(op),
         };
         self.b.marker(op);
-        match op {
-            Op::If { condition, next: Some(until) } => self.narrow(condition, until),
-            Op::Else { .. } => self.after_else(id),
-            _ => {}
+        if let Op::Else { .. } = op {
+            self.after_else(id);
         }
     }
 
+    /// Leaves the innermost clause, if the marker `id` ends it.
+    fn end_clause(&mut self, id: InstId) {
+        if self.flow.clauses.last() == Some(&id) {
+            self.flow.clauses.pop();
+            self.widen(id);
+        }
+    }
+
+    #[inline(never)]
     fn jump(&mut self, op: Op) {
         match self.with_operands(op) {
             Op::Return { value } if self.outputs.is_some() => self.leave_entry_point(value),
