@@ -1,6 +1,6 @@
 //! Writes a lowered program as a SPIR-V module for Vulkan or for OpenCL.
 //!
-//! Lower the module with this crate's [`profile`], then [`write`] it with the same [`Options`].
+//! Lower the module with this crate's [`profile`], then [`write()`] it with the same [`Options`].
 
 mod builder;
 mod capabilities;

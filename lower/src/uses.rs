@@ -27,7 +27,7 @@ impl Uses {
 
     /// How many live instructions use its result, up to 127.
     ///
-    /// A store that [updates](update_of) a place shares its load's use of the pointer.
+    /// A store that updates a place shares its load's use of the pointer.
     #[inline]
     pub(crate) fn count(self) -> u8 {
         self.0 / Self::ONE

@@ -5,7 +5,7 @@
 //! # Safety
 //!
 //! Every `unsafe` block here calls Vulkan with handles of the one device, from one thread, while
-//! the [`run::Run`] that destroys them is alive. A job that breaks Vulkan's rules in other ways can
+//! the `Run` that destroys them is alive. A job that breaks Vulkan's rules in other ways can
 //! bring down only its worker process.
 #![expect(unsafe_code, reason = "calls Vulkan")]
 
