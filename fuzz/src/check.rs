@@ -19,7 +19,7 @@ pub fn input(language: Language, text: &str) -> bool {
     show(shader.warnings());
     show(&shader.check_kernels().unwrap_or_else(|error| error.diagnostics().clone()));
     if let Some(module) = shader.ir() {
-        assert_eq!(xlate_validator::verify(module), Ok(()), "the verifier refuses it");
+        assert_eq!(xlate_validator::verify_written(module), Ok(()), "the verifier refuses it");
     }
     let mut gives_code = false;
     for &target in Target::ALL {
@@ -46,6 +46,8 @@ fn translate(shader: &Shader, options: Options) -> bool {
         Target::Ir => {
             if let Some(text) = write(shader, &options).as_ref().and_then(Output::text) {
                 let module = parse(text).expect("printed IR parses");
+                let verdict = xlate_validator::verify_written(&module);
+                assert_eq!(verdict, Ok(()), "the verifier refuses its printed IR");
                 assert!(print(&module) == text, "printed IR reads back as other IR");
             }
         }

@@ -4,7 +4,8 @@
 //! the stage, interface and aliasing rules (`rules`) and the uniformity analysis (`uniformity`) then
 //! read that, and go back to the instructions only where it says that they must.
 //!
-//! [`verify`] stands apart: it guards IR that no front end vouches for.
+//! [`verify`] stands apart: it guards IR that no front end vouches for. [`verify_written`] adds the rules
+//! for such IR that is to be translated.
 
 mod info;
 mod order;
@@ -21,7 +22,7 @@ pub use crate::report::Code;
 use crate::report::Report;
 pub use crate::rules::short_buffers;
 pub use crate::summary::summarize;
-pub use crate::verify::verify;
+pub use crate::verify::{verify, verify_written};
 
 /// Checks a sound module against WGSL's rules, adding what it finds to `diagnostics`.
 ///

@@ -83,7 +83,7 @@ impl Shader {
 
     fn read_ir(file: SourceFile) -> Result<Self, Error> {
         let module = xlate_ir::text::parse(&file.text)
-            .and_then(|module| xlate_validator::verify(&module).map(|()| module));
+            .and_then(|module| xlate_validator::verify_written(&module).map(|()| module));
         let mut found = Vec::new();
         let module = module.map_err(|error| found.push(error)).ok();
         Self::validate(module, Origin::Ir, found, SourceMap::new(file))

@@ -128,6 +128,13 @@ impl<'a> Resolver<'a> {
             storage: Scalar::Bool,
             bits: 1,
         });
+        let lists = [signature.results, signature.parameters].map(|list| &self.ast.variables[list]);
+        let is_misplaced =
+            |it: &&ast::Variable| !matches!(it.space, StateSpace::Reg | StateSpace::Param);
+        if let Some(variable) = lists.into_iter().flatten().find(is_misplaced) {
+            let message = "a parameter or a result must be in `.param` or `.reg`";
+            return Err(Diagnostic::error(Code::Declaration, message).at(variable.name));
+        }
         self.scopes.open();
         self.declare_variables(signature.results)?;
         self.declare_variables(signature.parameters)?;

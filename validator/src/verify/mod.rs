@@ -13,9 +13,11 @@
 mod body;
 mod declarations;
 mod typing;
+mod written;
 
 use xlate_ir::{Arena, Diagnostic, InstId, Module, Semantics, Span, TypeId, Value, ValueKind};
 
+pub use self::written::verify_written;
 use crate::{Code, order};
 
 /// Checks that `module` is structurally sound, and gives the first fault if it is not.
