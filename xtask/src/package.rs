@@ -1,6 +1,4 @@
 //! Shows that xlate works as its users get it: installed outside the checkout, from packages or from Git.
-//!
-//! The builds are unoptimised, and share the checkout's build folder to reuse its dependencies.
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -31,7 +29,8 @@ pub fn check() -> Result<()> {
     run(cargo_in(&workspace, "check")
         .args(["--quiet", "--package", "xlate-capi", "--target-dir"])
         .arg(build_folder()))?;
-    install(cargo("install").arg("--path").arg(workspace.join(format!("xlate{SUFFIX}"))))?;
+    let command = workspace.join(format!("xlate{SUFFIX}"));
+    install(cargo("install").arg("--path").arg(command), &build_folder())?;
     println!("{} crates are packaged, and the command from them works", names.len());
     Ok(())
 }
@@ -40,7 +39,8 @@ pub fn check() -> Result<()> {
 pub fn check_git() -> Result<()> {
     let path = root().to_string_lossy().replace('\\', "/");
     let address = format!("file:///{}", path.trim_start_matches('/'));
-    install(cargo("install").args(["--git", &address, "xlate"]))?;
+    // In the checkout's build folder, Cargo would take the checkout's own crates for those of the commit.
+    install(cargo("install").args(["--git", &address, "xlate"]), TempDir::new()?.path())?;
     println!("the command from {address} works");
     Ok(())
 }
@@ -82,11 +82,11 @@ fn join(names: &[String], workspace: &Path) -> Result<()> {
     run(cargo_in(workspace, "metadata").arg("--format-version=1").stdout(Stdio::null()))
 }
 
-/// Completes and runs a `cargo install`, and translates an example with what it installs.
-fn install(command: &mut Command) -> Result<()> {
+/// Completes and runs an unoptimised `cargo install`, and translates an example with what it installs.
+fn install(command: &mut Command, build_folder: &Path) -> Result<()> {
     let home = TempDir::new()?;
     command.args(["--quiet", "--locked", "--debug", "--root"]).arg(home.path());
-    run(command.arg("--target-dir").arg(build_folder()).current_dir(home.path()))?;
+    run(command.arg("--target-dir").arg(build_folder).current_dir(home.path()))?;
 
     fs::copy(root().join("examples/sprite.wgsl"), home.path().join("sprite.wgsl"))?;
     run(Command::new(home.path().join("bin/xlate"))
@@ -101,6 +101,7 @@ fn install(command: &mut Command) -> Result<()> {
     Ok(())
 }
 
+/// The checkout's, where the dependencies are already built.
 fn build_folder() -> PathBuf {
     let chosen = env::var_os("CARGO_TARGET_DIR").and_then(|it| std::path::absolute(it).ok());
     chosen.unwrap_or_else(|| root().join("target"))
