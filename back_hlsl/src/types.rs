@@ -32,10 +32,6 @@ fn narrow(p: &mut Printer, name: &'static str) -> &'static str {
 
 pub fn name(p: &mut Printer, ty: TypeId) {
     match p.module.types.get(ty) {
-        Type::Struct(_) => {
-            let name = p.struct_name(ty);
-            p.ident(name);
-        }
         Type::Array(..) => {
             let element = innermost(p, ty);
             p.ty(element);
@@ -45,7 +41,6 @@ pub fn name(p: &mut Printer, ty: TypeId) {
         Type::Texture(described) => texture::name(p, described),
         Type::Sampler => _ = p.put("SamplerState"),
         Type::ComparisonSampler => _ = p.put("SamplerComparisonState"),
-        Type::Void => _ = p.put("void"),
         other => unreachable!("lowering leaves no value of type {other:?}"),
     }
 }

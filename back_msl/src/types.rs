@@ -44,10 +44,6 @@ fn long(p: &mut Printer, name: &'static str) -> &'static str {
 
 pub fn name(p: &mut Printer, ty: TypeId) {
     match p.module.types.get(ty) {
-        Type::Struct(_) => {
-            let name = p.struct_name(ty);
-            p.ident(name);
-        }
         Type::Array(element, Count::Fixed(count)) => {
             let template = array_template(p);
             p.ident(template).put("<").ty(element).put(", ").number(count).put(">");
@@ -60,7 +56,6 @@ pub fn name(p: &mut Printer, ty: TypeId) {
         Type::Atomic(value) => _ = p.put("atomic_").ty(value),
         Type::Texture(described) => texture::name(p, described),
         Type::Sampler | Type::ComparisonSampler => _ = p.put("sampler"),
-        Type::Void => _ = p.put("void"),
         other => unreachable!("lowering leaves no value of type {other:?}"),
     }
 }

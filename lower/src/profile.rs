@@ -68,31 +68,31 @@ bitflags! {
         /// The bits of a ballot past the size of the subgroup are cleared.
         const MASKED_BALLOT = 1 << 16;
         /// No pointer to private memory is passed, because the target would copy the variable in and out.
-        const NO_PRIVATE_POINTERS = 1 << 29;
+        const NO_PRIVATE_POINTERS = 1 << 17;
         /// An array or a structure that is loaded from a variable that may change afterwards goes through
         /// a function that copies it twice.
-        const SNAPSHOTS = 1 << 30;
+        const SNAPSHOTS = 1 << 18;
         /// No matrix is multiplied: a product is spelt out in columns.
-        const NO_MATRIX_PRODUCTS = 1 << 20;
+        const NO_MATRIX_PRODUCTS = 1 << 19;
         /// A subgroup operation takes a vector one component at a time.
-        const SCALAR_SUBGROUPS = 1 << 21;
+        const SCALAR_SUBGROUPS = 1 << 20;
         /// No override can be kept.
-        const FIXED_OVERRIDES = 1 << 24;
+        const FIXED_OVERRIDES = 1 << 21;
         /// No kept override sizes an array.
-        const FIXED_ARRAY_LENGTHS = 1 << 25;
+        const FIXED_ARRAY_LENGTHS = 1 << 22;
         /// The host passes the size of each entry point's workgroup, so none is computed from kept overrides.
         /// Without this, a size that is kept is that of every compute stage.
-        const HOST_WORKGROUP_SIZE = 1 << 26;
+        const HOST_WORKGROUP_SIZE = 1 << 23;
         /// Code cannot ask whether a kept override was set, so the host says that in another.
-        const OVERRIDE_FLAGS = 1 << 27;
+        const OVERRIDE_FLAGS = 1 << 24;
         /// A store to a `bool` vector at an index that is not constant selects into the whole vector.
-        const WHOLE_BOOL_VECTOR_STORES = 1 << 17;
+        const WHOLE_BOOL_VECTOR_STORES = 1 << 25;
         /// With driver workarounds, an argument that holds a matrix is passed as a pointer to a copy.
-        const MATRICES_BY_POINTER = 1 << 18;
+        const MATRICES_BY_POINTER = 1 << 26;
         /// With driver workarounds, a workgroup variable that holds a `bool` and no atomic is made of words.
-        const WORKGROUP_BOOLS_AS_WORDS = 1 << 19;
+        const WORKGROUP_BOOLS_AS_WORDS = 1 << 27;
         /// With driver workarounds, a `u32` dividend has a zero added, which is a hidden input.
-        const OPAQUE_DIVIDENDS = 1 << 22;
+        const OPAQUE_DIVIDENDS = 1 << 28;
     }
 }
 

@@ -52,7 +52,7 @@ pub trait Dialect: Sized {
     /// The name of a scalar type, if the language has it.
     fn scalar_name(p: &mut Printer<Self>, scalar: Scalar) -> Option<&'static str>;
 
-    /// Writes the name of `ty`, which is not numeric.
+    /// Writes the name of `ty`, which is not numeric, void or a structure.
     fn type_name(p: &mut Printer<Self>, ty: TypeId);
 
     /// Writes the declaration of `name` as a `ty` that is not numeric, without an initialiser.

@@ -57,13 +57,16 @@ pub struct Printer<'a, D> {
     /// The name of each value that has one, and the text of each simple literal that has been written.
     pub(super) spellings: ValueMap<Option<Ident>>,
     pub(super) functions: Arena<FunctionId, Option<Ident>>,
-    /// The name of each type that has been declared, and of each numeric one that has been written.
-    pub(super) types: Arena<TypeId, Option<Ident>>,
+    /// By its bits, the name of each numeric type that has been written.
+    pub(super) numeric_types: [Option<Ident>; TypeId::VOID.bits() as usize],
+    /// The name of each of the other types that has been declared.
+    pub(super) types: Vec<Option<Ident>>,
     pub(super) members: Arena<MemberId, Option<Ident>>,
 }
 
 impl<'a, D: Dialect> Printer<'a, D> {
     /// A printer whose text starts with `header`. [`name_declarations`](Self::name_declarations) comes next.
+    #[inline]
     pub fn new(lowered: &'a Lowered, dialect: D, header: &str) -> Self {
         let module = &lowered.module;
         let (size, names) = (module.code.table_len(), module.names.count());
@@ -90,7 +93,8 @@ impl<'a, D: Dialect> Printer<'a, D> {
             temporaries: 0,
             spellings: ValueMap::filled(module, None),
             functions: Arena::filled(module.functions.len(), None),
-            types: Arena::filled(module.types.table_len(), None),
+            numeric_types: [None; _],
+            types: vec![None; module.types.interned().len()],
             members: Arena::filled(module.types.member_count(), None),
         }
     }

@@ -16,7 +16,7 @@ pub(super) enum Level {
 }
 
 const SLOTS: usize = 4096;
-const FILTER_CELLS: usize = 256;
+const FILTER_CELLS: usize = 128;
 
 /// A target's reserved words.
 pub struct Reserved {
@@ -117,7 +117,7 @@ impl Probe {
     const fn new(first: u64, len: usize) -> Self {
         let key = first.wrapping_add((len as u64) << 7);
         let hash = key.wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        let bits = 1 << (hash >> 50 & 63) | 1 << (hash >> 44 & 63);
-        Self { cell: (hash >> 56) as usize, bits, slot: (hash >> 52) as usize }
+        let bits = 1 << (hash >> 51 & 63) | 1 << (hash >> 45 & 63) | 1 << (hash >> 39 & 63);
+        Self { cell: (hash >> 57) as usize, bits, slot: (hash >> 52) as usize }
     }
 }

@@ -15,7 +15,7 @@ impl<D: Dialect> Printer<'_, D> {
 
     #[inline(never)]
     fn write_type(&mut self, ty: TypeId) {
-        match ty.is_numeric().then(|| self.types[ty]).flatten() {
+        match self.numeric_types.get(ty.bits() as usize).copied().flatten() {
             Some(name) => self.namer.write(name, &mut self.out),
             None => self.spell_type(ty),
         }
@@ -23,7 +23,18 @@ impl<D: Dialect> Printer<'_, D> {
 
     #[inline(never)]
     fn spell_type(&mut self, ty: TypeId) {
-        let Some(scalar) = ty.scalar() else { return D::type_name(self, ty) };
+        match ty.scalar() {
+            Some(scalar) => self.spell_numeric(ty, scalar),
+            None if ty == TypeId::VOID => _ = self.put("void"),
+            None if self.module.types.as_struct(ty).is_some() => {
+                let name = self.struct_name(ty);
+                self.ident(name);
+            }
+            None => D::type_name(self, ty),
+        }
+    }
+
+    fn spell_numeric(&mut self, ty: TypeId, scalar: Scalar) {
         let start = self.out.len();
         match D::scalar_name(self, scalar) {
             Some(name) => _ = self.put(name),
@@ -33,7 +44,7 @@ impl<D: Dialect> Printer<'_, D> {
         let [columns, rows] = [ty.columns(), ty.rows()].map(|count| b'0' + count as u8);
         put_prefix(&mut self.out, &[columns, b'x'], 2 * usize::from(ty.is_matrix()));
         put_prefix(&mut self.out, &[rows], usize::from(!ty.is_scalar()));
-        self.types[ty] = Some(self.remember(start));
+        self.numeric_types[ty.bits() as usize] = Some(self.remember(start));
     }
 
     /// Appends the declaration of `name` as a `ty`.
@@ -58,18 +69,23 @@ impl<D: Dialect> Printer<'_, D> {
         claim: impl FnOnce(&mut Self) -> Ident,
         write: impl FnOnce(&mut Self, Ident),
     ) -> Ident {
-        self.types[ty].unwrap_or_else(|| {
+        self.declared_name(ty).unwrap_or_else(|| {
             let name = claim(self);
-            self.types[ty] = Some(name);
+            *self.declared_name(ty) = Some(name);
             self.declare(|p| write(p, name));
             name
         })
     }
 
+    #[inline]
+    fn declared_name(&mut self, ty: TypeId) -> &mut Option<Ident> {
+        &mut self.types[ty.bits() as usize - self.module.types.interned().range().start]
+    }
+
     /// The name of a structure, which is declared if it was not yet.
     #[inline]
     pub fn struct_name(&mut self, ty: TypeId) -> Ident {
-        self.types[ty].unwrap_or_else(|| self.declare_struct(ty))
+        self.declared_name(ty).unwrap_or_else(|| self.declare_struct(ty))
     }
 
     #[inline(never)]

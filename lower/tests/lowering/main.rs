@@ -3,6 +3,7 @@
 mod guards;
 mod pipelines;
 mod rewrites;
+mod uses;
 
 use xlate_ir::{Diagnostic, Module};
 use xlate_lower::{Lowered, Needs, Options, Profile, SlotScheme, UniformLayout, lower};

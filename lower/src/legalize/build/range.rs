@@ -155,7 +155,7 @@ impl Builder {
     #[inline(never)]
     fn grow_ranges(&mut self, at: usize, range: Range) {
         if self.ranges.capacity() == 0 {
-            self.ranges = Vec::with_capacity(4 * GROWTH);
+            self.ranges = Vec::with_capacity(2 * GROWTH);
         }
         self.ranges.resize(at + GROWTH, Range::ANY);
         self.ranges[at] = range;

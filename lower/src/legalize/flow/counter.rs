@@ -1,8 +1,8 @@
 //! Recognises counted loops, which end by themselves and bound their counter.
 //!
 //! A counter is a local integer that the loop's test compares with a bound, and that only one statement in
-//! the loop's last straight run changes, towards the bound and without wrapping. The bound may change: `i < n` leaves room for
-//! `i + 1` whatever `n` is, so `i` rises until the loop ends.
+//! the loop's last straight run changes, towards the bound and without wrapping. The bound may change:
+//! `i < n` leaves room for `i + 1` whatever `n` is, so `i` rises until the loop ends.
 
 use xlate_ir::BinaryOp::{
     self, Add, Divide, Greater, GreaterEqual, Less, LessEqual, LogicalAnd, Multiply, ShiftLeft,
