@@ -87,8 +87,7 @@ impl Bindings {
     /// The contents of a buffer, as words.
     #[track_caller]
     pub fn words(&self, group: u32, binding: u32) -> Vec<u32> {
-        let (words, _) = self.bytes(group, binding).as_chunks();
-        words.iter().map(|word| u32::from_le_bytes(*word)).collect()
+        words_of(self.bytes(group, binding))
     }
 
     /// The contents of a buffer, as floats.
@@ -110,4 +109,14 @@ impl Bindings {
 /// A buffer whose kind is settled when it gets its slot.
 pub(crate) fn buffer(bytes: Vec<u8>) -> Resource {
     Buffer { kind: BufferKind::Storage, bytes }.into()
+}
+
+/// Words as they lie in a buffer.
+pub fn bytes_of(words: &[u32]) -> Vec<u8> {
+    words.iter().flat_map(|word| word.to_le_bytes()).collect()
+}
+
+/// The whole words of a buffer.
+pub fn words_of(bytes: &[u8]) -> Vec<u32> {
+    bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect()
 }

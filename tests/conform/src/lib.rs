@@ -29,7 +29,7 @@ pub use xlate_oracles::job::{
 };
 pub use xlate_oracles::render::{Attribute, Draw};
 
-pub use self::bindings::Bindings;
+pub use self::bindings::{Bindings, bytes_of, words_of};
 pub use self::kernel::{Kernel, Launch, assert_words};
 pub use self::pipeline::{Frame, Pipeline};
 pub use self::route::Route;

@@ -4,7 +4,7 @@ use anyhow::{Context, Result, bail};
 use xlate::reflection::{self, EntryPoint, HiddenValue, ResourceKind};
 use xlate_oracles::job::{Bound, BufferKind, Resource};
 
-use crate::bindings::{Bindings, buffer};
+use crate::bindings::{Bindings, buffer, bytes_of};
 
 /// What a host knows of a dispatch or a draw, from which it supplies the hidden inputs.
 #[derive(Clone, Copy, Default)]
@@ -170,5 +170,5 @@ fn hidden_words(value: HiddenValue, bindings: &Bindings, command: Command) -> Re
 fn write_words(block: &mut Vec<u8>, offset: usize, words: &[u32]) {
     let end = offset + size_of_val(words);
     block.resize(block.len().max(end), 0);
-    block.splice(offset..end, words.iter().flat_map(|word| word.to_le_bytes()));
+    block.splice(offset..end, bytes_of(words));
 }

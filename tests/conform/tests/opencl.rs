@@ -3,7 +3,7 @@
 use xlate::reflection::{ResourceKind, SharedSize, Slot};
 use xlate::{Options, Shader, SpirvVersion};
 use xlate_conform::cuda::{Argument, Call};
-use xlate_conform::{Bindings, Kernel, Route, Translation};
+use xlate_conform::{Bindings, Kernel, Route, Translation, bytes_of};
 
 const DATA: &str = "@group(0) @binding(0) var<storage, read_write> data: array<u32>;";
 
@@ -16,10 +16,6 @@ fn translate(source: &str, options: Options) -> anyhow::Result<Translation> {
 fn run(source: &str, before: &[u32]) -> Vec<u32> {
     let kernel = Kernel::new(format!("{DATA}\n{source}"), Bindings::new().with_words(0, 0, before));
     kernel.run(Route::Opencl).unwrap().words(0, 0)
-}
-
-fn bytes_of(words: &[u32]) -> Vec<u8> {
-    words.iter().flat_map(|word| word.to_le_bytes()).collect()
 }
 
 const EVERY_KIND_OF_ARGUMENT: &str = "

@@ -9,7 +9,7 @@ use std::io::{Write, stderr};
 use std::ops::Range;
 
 use rayon::prelude::*;
-use xlate_conform::{Bindings, Kernel, Route};
+use xlate_conform::{Bindings, Kernel, Route, bytes_of};
 
 /// What DXC says of its own SPIR-V in a fault that `tests/oracles/tests/known_faults.rs` shows. The HLSL has
 /// compiled to DXIL by then.
@@ -76,10 +76,6 @@ fn excuse_known_faults(failures: &mut Vec<(String, String)>, shaders: usize) {
         writeln!(stderr(), "{count} of {shaders} shaders did not run: DXC's SPIR-V is invalid")
             .expect("standard error is open");
     }
-}
-
-fn bytes_of(words: &[u32]) -> Vec<u8> {
-    words.iter().flat_map(|word| word.to_le_bytes()).collect()
 }
 
 /// One of `choices`.

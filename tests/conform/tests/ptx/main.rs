@@ -11,8 +11,8 @@ mod memory;
 mod video;
 
 use xlate::{Options, Shader, Support};
-use xlate_conform::Route;
 use xlate_conform::cuda::{Call, Outcome};
+use xlate_conform::{Route, bytes_of, words_of};
 
 const ROUTES: [Route; 4] = [Route::Spirv, Route::Hlsl, Route::Msl, Route::Opencl];
 const HEADER: &str = ".version 8.5\n.target sm_90\n.address_size 64\n";
@@ -32,14 +32,6 @@ fn kernel(declarations: &str, body: &str) -> String {
             {body}
         }}"
     )
-}
-
-fn bytes_of(words: &[u32]) -> Vec<u8> {
-    words.iter().flat_map(|word| word.to_le_bytes()).collect()
-}
-
-fn words_of(bytes: &[u8]) -> Vec<u32> {
-    bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect()
 }
 
 fn run(ptx: &str, call: &Call, options: &Options) -> Outcome {
