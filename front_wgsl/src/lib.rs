@@ -22,6 +22,8 @@ mod report;
 mod resolve;
 mod syntax;
 
+use std::sync::Arc;
+
 use xlate_ir::{Diagnostic, Module, Span};
 
 pub use self::code::Code;
@@ -40,12 +42,12 @@ pub struct Options {
 /// Errors and warnings are added to `diagnostics` in source order. Independent errors are all
 /// reported, up to [`limits::ERRORS`].
 pub fn parse(source: &str, diagnostics: &mut Vec<Diagnostic>) -> Option<Module> {
-    parse_with(source, Options::default(), diagnostics)
+    parse_with(&source.into(), Options::default(), diagnostics)
 }
 
-/// Like [`parse`], with extensions.
+/// Like [`parse`], with extensions. The module shares `source`.
 pub fn parse_with(
-    source: &str,
+    source: &Arc<str>,
     options: Options,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Option<Module> {
@@ -59,7 +61,7 @@ pub fn parse_with(
     }
     let mut reporter = Reporter::default();
     let ast = syntax::parse(source, &mut reporter);
-    let module = resolve::resolve(&ast, options, &mut reporter);
+    let module = resolve::resolve(&ast, source.clone(), options, &mut reporter);
     let is_valid = !reporter.has_errors();
     diagnostics.append(&mut reporter.finish());
     is_valid.then_some(module)

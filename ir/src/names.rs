@@ -1,6 +1,7 @@
-//! The author's names, in one string.
+//! The author's names, as ranges of the source text or of one string.
 
 use std::ops::Index;
+use std::sync::Arc;
 
 use crate::{Arena, Span, handle};
 
@@ -12,71 +13,82 @@ handle! {
 /// The text of every name in a module.
 #[derive(Clone, Debug, Default)]
 pub struct Names {
-    text: String,
+    source: Arc<str>,
+    /// The names that are not in the source. Their offsets go on from its end.
+    added: String,
     ranges: Arena<Name, Span>,
 }
 
 impl Names {
-    /// An empty pool with room for about `count` names.
-    pub fn with_capacity(count: usize) -> Self {
-        Self { text: String::with_capacity(count * 12 + 32), ranges: Arena::with_capacity(count) }
+    /// An empty pool with room for `count` names that are written in `source`.
+    pub fn in_source(source: Arc<str>, count: usize) -> Self {
+        Self { source, added: String::new(), ranges: Arena::with_capacity(count) }
     }
 
     /// A copy with room for a few more names.
     #[inline(never)]
     pub(crate) fn clone_with_room(&self) -> Self {
-        let mut text = String::with_capacity(self.text.len() + self.text.len() / 8 + 192);
-        text.push_str(&self.text);
-        Self { text, ranges: self.ranges.clone_with_room(self.ranges.len() / 8 + 16) }
+        let mut added = String::with_capacity(self.added.len() + 256);
+        added.push_str(&self.added);
+        let ranges = self.ranges.clone_with_room(self.ranges.len() / 8 + 16);
+        Self { source: self.source.clone(), added, ranges }
+    }
+
+    /// Adds the name at `span` of the source.
+    #[inline]
+    pub fn add_written(&mut self, span: Span) -> Name {
+        self.ranges.push(span)
     }
 
     /// Adds `spelling`.
     #[inline]
     pub fn add(&mut self, spelling: &str) -> Name {
-        let start = self.text.len() as u32;
-        self.text.push_str(spelling);
-        self.ranges.push(Span::new(start, self.text.len() as u32))
-    }
-
-    /// Adds the first `length` bytes of `text`. Copying a fixed amount and dropping the excess needs no call.
-    #[inline]
-    pub fn add_start(&mut self, text: &str, length: usize) -> Name {
-        const AMPLE: usize = 32;
-        let Some(ample) = text.get(..AMPLE).filter(|_| length <= AMPLE) else {
-            return self.add(&text[..length]);
-        };
-        let start = self.text.len();
-        self.text.push_str(ample);
-        self.text.truncate(start + length);
-        self.ranges.push(Span::new(start as u32, (start + length) as u32))
+        self.add_joined(&[spelling])
     }
 
     /// Adds the name that `parts` spell one after another.
     pub fn add_joined(&mut self, parts: &[&str]) -> Name {
-        let start = self.text.len() as u32;
-        self.text.extend(parts.iter().copied());
-        self.ranges.push(Span::new(start, self.text.len() as u32))
+        let start = self.end();
+        self.added.extend(parts.iter().copied());
+        self.ranges.push(Span::new(start, self.end()))
     }
 
     /// Adds the name that is `stem` followed by `suffix`.
     pub fn add_suffixed(&mut self, stem: Name, suffix: &str) -> Name {
-        let start = self.text.len() as u32;
-        self.text.extend_from_within(self.ranges[stem].range());
-        self.text.push_str(suffix);
-        self.ranges.push(Span::new(start, self.text.len() as u32))
+        let (start, stem) = (self.end(), self.ranges[stem].range());
+        match stem.start.checked_sub(self.source.len()) {
+            Some(offset) => self.added.extend_from_within(offset..offset + stem.len()),
+            None => self.added.push_str(&self.source[stem]),
+        }
+        self.added.push_str(suffix);
+        self.ranges.push(Span::new(start, self.end()))
     }
 
-    /// The bytes from the start of `name` to the end of all names, and how many of them are its own.
+    /// The bytes of `name` and any that follow it in memory, and how many of them are its own.
     #[inline]
     pub fn tail(&self, name: Name) -> (&[u8], usize) {
-        let range = self.ranges[name].range();
-        (&self.text.as_bytes()[range.start..], range.len())
+        let (text, start, len) = self.locate(name);
+        (&text.as_bytes()[start..], len)
     }
 
     /// The number of names, to size a side table.
     #[inline]
     pub fn count(&self) -> usize {
         self.ranges.len()
+    }
+
+    fn end(&self) -> u32 {
+        (self.source.len() + self.added.len()) as u32
+    }
+
+    /// The text that holds `name`, and its offset and length there.
+    #[inline]
+    fn locate(&self, name: Name) -> (&str, usize, usize) {
+        let range = self.ranges[name].range();
+        match range.start.checked_sub(self.source.len()) {
+            Some(offset) => (&self.added, offset, range.len()),
+            None => (&self.source, range.start, range.len()),
+        }
     }
 }
 
@@ -85,6 +97,7 @@ impl Index<Name> for Names {
 
     #[inline]
     fn index(&self, name: Name) -> &str {
-        &self.text[self.ranges[name].range()]
+        let (text, start, len) = self.locate(name);
+        &text[start..start + len]
     }
 }

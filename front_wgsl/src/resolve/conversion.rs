@@ -151,6 +151,13 @@ impl Resolver<'_> {
 
     /// The value of `what`, which must be a constant `i32` or `u32`.
     pub(super) fn constant_integer(&mut self, operand: Operand, what: &str) -> Result<i64> {
+        // Most are small, and need no conversion.
+        if let Some(literal) = self.literal(operand)
+            && literal.scalar().is_integer()
+            && i32::try_from(literal.as_int()).is_ok()
+        {
+            return Ok(literal.as_int());
+        }
         let integer = self.integer(operand)?;
         match self.literal(integer) {
             Some(literal) => Ok(literal.as_int()),

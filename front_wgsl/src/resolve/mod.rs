@@ -28,6 +28,8 @@ mod structure;
 mod types;
 mod variable;
 
+use std::sync::Arc;
+
 use hashbrown::{HashMap, HashSet};
 use xlate_ir::{
     Arena, ConstId, Constants, Diagnostic, FunctionId, Module, Names, Run, Span, TypeId, Types,
@@ -45,8 +47,13 @@ use crate::syntax::symbols::Symbol;
 use crate::{Code, Options};
 
 /// Builds the module of `ast`. It means nothing if `reporter` has an error afterwards.
-pub(crate) fn resolve(ast: &Ast<'_>, options: Options, reporter: &mut Reporter) -> Module {
-    let module = empty_module(ast);
+pub(crate) fn resolve(
+    ast: &Ast<'_>,
+    source: Arc<str>,
+    options: Options,
+    reporter: &mut Reporter,
+) -> Module {
+    let module = empty_module(ast, source);
     let mut resolver = Resolver {
         ast,
         reporter,
@@ -91,7 +98,7 @@ pub(crate) fn resolve(ast: &Ast<'_>, options: Options, reporter: &mut Reporter) 
 }
 
 /// A module with room for what `ast` declares.
-fn empty_module(ast: &Ast<'_>) -> Module {
+fn empty_module(ast: &Ast<'_>, source: Arc<str>) -> Module {
     let (mut globals, mut functions, mut structs, mut members) = (0, 0, 0, 0);
     for decl in ast.decls.as_slice() {
         globals += usize::from(matches!(decl.kind, DeclKind::Var(_)));
@@ -101,7 +108,7 @@ fn empty_module(ast: &Ast<'_>) -> Module {
         }
     }
     Module {
-        names: Names::with_capacity(ast.decls.len() + ast.fields.len() + ast.locals.len()),
+        names: Names::in_source(source, ast.decls.len() + ast.fields.len() + ast.locals.len()),
         types: Types::with_capacity(structs, members),
         constants: Constants::with_capacity(ast.symbols.user_count() / 3 + 4),
         globals: Arena::with_capacity(globals),
@@ -186,11 +193,9 @@ impl<'a> Resolver<'a> {
         self.ast.symbols.text(symbol)
     }
 
-    /// Copies `name` into the module.
-    #[inline(never)]
+    #[inline(always)]
     fn add_name(&mut self, name: Name) -> xlate_ir::Name {
-        let span = name.span.range();
-        self.module.names.add_start(&self.ast.source[span.start..], span.len())
+        self.module.names.add_written(name.span)
     }
 
     /// `ty` in backticks.

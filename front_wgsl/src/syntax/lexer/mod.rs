@@ -19,8 +19,8 @@ use super::token::{Kind, Token};
 use crate::report::Reporter;
 use crate::{Code, habits};
 
-/// The room for tokens from which the spare part is given back before the parser takes its own.
-const WORTH_SHRINKING: usize = 1 << 12;
+/// The most tokens that get room before the text has shown how dense it is.
+const FIRST_TOKENS: usize = 1 << 12;
 
 /// What the lexer hands to the parser.
 pub(super) struct Lexed<'a> {
@@ -32,7 +32,7 @@ pub(super) struct Lexed<'a> {
 pub(super) fn lex<'a>(source: &'a str, reporter: &mut Reporter) -> Lexed<'a> {
     let mut lexer = Lexer {
         source,
-        tokens: Vec::with_capacity(source.len() / 3 + 8),
+        tokens: Vec::with_capacity(FIRST_TOKENS.min(source.len() / 3 + 8)),
         symbols: Symbols::with_capacity(source.len().isqrt() * 2),
         templates: Templates::default(),
         reporter,
@@ -45,9 +45,6 @@ pub(super) fn lex<'a>(source: &'a str, reporter: &mut Reporter) -> Lexed<'a> {
     templates.discover(&mut tokens);
     let end = tokens.last().map_or(source.len(), |last| last.span.end as usize);
     tokens.push(Token { kind: Kind::End, index: 0, span: span(end, 0) });
-    if tokens.capacity() > WORTH_SHRINKING {
-        tokens.shrink_to_fit();
-    }
     Lexed { tokens, symbols }
 }
 
@@ -137,8 +134,19 @@ impl Lexer<'_, '_> {
 
     #[inline(always)]
     fn push(&mut self, (kind, index): (Kind, u32), at: usize, length: usize) -> usize {
+        if self.tokens.len() == self.tokens.capacity() {
+            self.make_room(at);
+        }
         self.tokens.push(Token { kind, index, span: span(at, length) });
         at + length
+    }
+
+    /// Makes room for the tokens from `at` on, if the rest of the text is a little denser than that before.
+    #[cold]
+    fn make_room(&mut self, at: usize) {
+        let (count, rest) = (self.tokens.len() as u64, (self.source.len() - at) as u64);
+        let expected = count * rest / at.max(1) as u64;
+        self.tokens.reserve_exact((expected + (expected + count) / 8) as usize);
     }
 
     fn invalid(&mut self, at: usize, length: usize) -> usize {

@@ -44,7 +44,7 @@ pub(super) fn parse<'a>(source: &'a str, lexed: Lexed<'a>, reporter: &mut Report
             locals: Arena::with_capacity(small / 12),
             nodes: Arena::with_capacity(count * 9 / 16),
             stmts: Arena::with_capacity(count / 10 + small / 32),
-            words: Arena::default(),
+            words: Arena::with_capacity(8),
         },
         open_clauses: SmallVec::new(),
         pending: Vec::with_capacity(16),
