@@ -80,9 +80,13 @@ impl Program {
 
     pub(super) fn lay_out_data(&mut self) -> Result<()> {
         let mut data = Data { align: 4, ..Data::default() };
-        let reached = self.reached_data();
+        let mut reached = self.reached_data();
+        reached.sort_by_key(|&id| self.ast.variables[id].space != StateSpace::Const);
         for &id in &reached {
             self.data_offsets[id] = self.place(id, &mut data.size)?;
+            if self.ast.variables[id].space == StateSpace::Const {
+                self.constant_bytes = data.size;
+            }
             data.align = data.align.max(self.alignment(id));
         }
         let mut budget = MOST_INITIALISED;

@@ -30,6 +30,8 @@ pub struct Program {
     pub(crate) sizes: Arena<VariableId, u32>,
     /// Where each variable that is in `data` starts.
     pub(crate) data_offsets: Arena<VariableId, u32>,
+    /// The bytes at the start of `data` that hold the `.const` variables.
+    pub(crate) constant_bytes: u32,
     data: Data,
     effects: Effects,
 }
@@ -70,6 +72,7 @@ impl Program {
             symbols: Arena::filled(ast.expressions.len(), Symbol::None),
             sizes: Arena::filled(ast.variables.len(), 0),
             data_offsets: Arena::filled(ast.variables.len(), 0),
+            constant_bytes: 0,
             data: Data::default(),
             effects: Effects::default(),
             source,

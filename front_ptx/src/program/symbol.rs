@@ -107,6 +107,7 @@ keywords! {
         ClusterBlocks = "%cluster_nctaid",
         ClusterRank = "%cluster_ctarank",
         ClusterRanks = "%cluster_nctarank",
+        IsExplicitCluster = "%is_explicit_cluster",
         ReservedBegin = "%reserved_smem_offset_begin",
         Reserved0 = "%reserved_smem_offset_0",
         Reserved1 = "%reserved_smem_offset_1",
@@ -138,16 +139,8 @@ impl Special {
 
 /// The symbol of a name that PTX itself declares.
 pub(super) fn predeclared(name: &str) -> Option<Symbol> {
-    const HARDWARE: &[&str] = &[
-        "%aggr_smem_size",
-        "%current_graph_exec",
-        "%envreg",
-        "%gridid",
-        "%is_explicit_cluster",
-        "%nsmid",
-        "%pm",
-        "%smid",
-    ];
+    const HARDWARE: &[&str] =
+        &["%aggr_smem_size", "%current_graph_exec", "%envreg", "%gridid", "%nsmid", "%pm", "%smid"];
     match Special::from_name(name) {
         Some(special) => Some(Symbol::Special(special, None)),
         None if name == "_" => Some(Symbol::Sink),

@@ -5,7 +5,7 @@ use super::memory::Pointer;
 use super::modifiers::{Ty, space_named};
 use super::windows::Windows;
 use crate::ast::{ExpressionId, ExpressionKind, Linkage, Signature, StateSpace, VariableId};
-use crate::build::{U32, Val};
+use crate::build::{U32, U64, Val};
 use crate::program::{Register, Symbol};
 use crate::{ParameterRole, Result};
 
@@ -71,13 +71,7 @@ impl<'a> Body<'a, '_> {
 
     /// The place that operand `at` names in `space`, or through a generic pointer without one.
     pub fn pointer(&mut self, at: usize, space: Option<StateSpace>) -> Result<Pointer<'a>> {
-        let (mut operand, mut index) = (self.address_operand(at)?, None);
-        if let ExpressionKind::Element(array, position) = self.program.kind(operand)
-            && let Symbol::Memory(id) = self.program.symbols[array]
-        {
-            (operand, index) =
-                (array, Some(self.value(position, Ty::B32)? * self.program.stride(id, 1)?));
-        }
+        let (operand, offset) = self.split_index(self.address_operand(at)?)?;
         let (memory, term) = (self.kernel.memory, self.program.term(operand)?);
         let (windows, base) = match (term.base, space) {
             (Symbol::Memory(id) | Symbol::Words(_, id), _) => self.in_window(id)?,
@@ -87,11 +81,21 @@ impl<'a> Body<'a, '_> {
             (Symbol::None, _) => (Windows::GLOBAL, self.b.zero(memory.address_type())),
             _ => return Err(self.mismatch(operand, "an address")),
         };
-        let address = base + term.number.encode(64, false);
-        Ok(Pointer {
-            windows,
-            address: index.map_or(address, |index| address + index.convert(address.ty)),
-        })
+        let address = base + term.number.encode(64, false) + offset.convert(base.ty);
+        Ok(Pointer { windows, address })
+    }
+
+    /// The array of `array[index]` and the offset of that element, or any other operand and zero.
+    pub fn split_index(&mut self, operand: ExpressionId) -> Result<(ExpressionId, Val<'a>)> {
+        if let ExpressionKind::Element(array, index) = self.program.kind(operand)
+            && let Symbol::Memory(id) = self.program.symbols[array]
+        {
+            let stride = self.program.stride(id, 1)?;
+            let index = self.value(index, Ty::B32)?;
+            let known = index.known().map(|it| self.b.constant(U64, it as i32 as u64));
+            return Ok((array, known.unwrap_or_else(|| index.resize(U64, true)) * stride));
+        }
+        Ok((operand, self.b.u32(0)))
     }
 
     /// The address in shared memory that operand `at` names, for an instruction that takes no other.

@@ -147,6 +147,10 @@ impl<'a> Kernel<'a> {
         b.module().entry_points.push(entry);
     }
 
+    pub fn has_hidden(&self, role: ParameterRole) -> bool {
+        self.launch.parameters.iter().any(|member| member.role == role)
+    }
+
     /// The member of the block that the host fills for `role`.
     pub fn hidden(&self, role: ParameterRole) -> Val<'a> {
         let member = self.launch.parameters.iter().position(|member| member.role == role);

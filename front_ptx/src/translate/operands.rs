@@ -9,7 +9,7 @@ use super::function::Body;
 use super::modifiers::{Kind, Ty};
 use crate::ast::{ExpressionId, ExpressionKind};
 use crate::build::{BOOL, U32, U64, Val, Vals};
-use crate::program::{Register, Symbol};
+use crate::program::{Register, Special, Symbol};
 use crate::softfloat::Format;
 use crate::{Code, Result};
 
@@ -125,11 +125,15 @@ impl<'a> Body<'a, '_> {
             {
                 Ok(self.get(lanes.at(0)))
             }
+            (Symbol::Special(special @ Special::IsExplicitCluster, _), _) => {
+                Ok(self.special(special, 0)?.differs(0))
+            }
             _ => Err(self.mismatch(operand, "a predicate")),
         }
     }
 
     fn scalar(&mut self, operand: ExpressionId, ty: Ty) -> Result<Val<'a>> {
+        let (operand, offset) = self.split_index(operand)?;
         let (b, term) = (self.b, self.program.term(operand)?);
         let base = match term.base {
             Symbol::None => {
@@ -151,7 +155,9 @@ impl<'a> Body<'a, '_> {
             }
             Symbol::Sink | Symbol::Label(_) => return Err(self.mismatch(operand, "a value")),
         };
-        Ok(base.convert(ty.storage()) + term.number.encode(64, false))
+        Ok(base.convert(ty.storage())
+            + term.number.encode(64, false)
+            + offset.convert(ty.storage()))
     }
 
     /// A register that holds a number, without what lies above its width.
@@ -189,6 +195,11 @@ impl<'a> Body<'a, '_> {
     }
 
     fn vector(&mut self, operand: ExpressionId, count: usize, ty: Ty) -> Result<Vals<'a>> {
+        if let (Symbol::Special(special, None), 4) = (self.program.symbols[operand], count) {
+            return (0..4)
+                .map(|axis| Ok(self.special(special, axis)?.convert(ty.storage())))
+                .collect();
+        }
         let elements = self.elements_of(operand, count)?;
         let read = |element| match element {
             Element::Operand(each) => self.value(each, ty),

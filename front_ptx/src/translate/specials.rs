@@ -15,7 +15,13 @@ impl<'a> Body<'a, '_> {
         let (b, kernel) = (self.b, self.kernel);
         if matches!(
             special,
-            Cluster | Clusters | ClusterBlock | ClusterBlocks | ClusterRank | ClusterRanks
+            Cluster
+                | Clusters
+                | ClusterBlock
+                | ClusterBlocks
+                | ClusterRank
+                | ClusterRanks
+                | IsExplicitCluster
         ) {
             self.need_lone_block()?;
         }
@@ -32,7 +38,7 @@ impl<'a> Body<'a, '_> {
             ),
             Block | Cluster => builtin(2),
             Blocks | Clusters => builtin(3),
-            ClusterBlock | ClusterRank | ReservedBegin | Reserved0 => b.u32(0),
+            ClusterBlock | ClusterRank | IsExplicitCluster | ReservedBegin | Reserved0 => b.u32(0),
             ClusterBlocks | ClusterRanks => b.u32((axis <= 2).into()),
             Lane => kernel.threads.lane(b),
             Warp => kernel.threads.index(b) >> 5,

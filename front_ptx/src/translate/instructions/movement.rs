@@ -3,13 +3,13 @@
 use xlate_ir::Intrinsic;
 
 use super::Body;
-use crate::Result;
 use crate::ast::{StateSpace, VariableId};
 use crate::build::{U64, Val, Vals};
 use crate::program::Symbol;
 use crate::translate::memory::{Access, Pointer};
 use crate::translate::modifiers::{Kind, Ty};
 use crate::translate::windows::Windows;
+use crate::{ParameterRole, Result};
 
 /// How an access is ordered among other threads'.
 #[derive(Clone, Copy)]
@@ -219,11 +219,21 @@ impl<'a> Body<'a, '_> {
 
     pub(super) fn test_space(&mut self) -> Result<()> {
         let ((space, window), memory) = (self.window()?, self.kernel.memory);
-        if matches!(space, StateSpace::Const | StateSpace::Param) {
-            return Err(self.refuse("this state space shares its window with another"));
+        if space == StateSpace::Param {
+            return Err(self.refuse("parameters share their window with local memory"));
         }
         let address = self.read(1, Ty::new(Kind::Unsigned, self.program.ast.address_size))?;
-        self.write(memory.is_in(window, address), Ty::PRED)
+        // A kernel that is not given the module's data has no pointer to a constant of its own making.
+        let is_constant = || match self.kernel.has_hidden(ParameterRole::DataAddress) {
+            true => (address - self.data_address()).below(self.program.constant_bytes),
+            false => self.b.bool(false),
+        };
+        let holds = match space {
+            StateSpace::Const => is_constant(),
+            StateSpace::Global => memory.is_in(window, address) & !is_constant(),
+            _ => memory.is_in(window, address),
+        };
+        self.write(holds, Ty::PRED)
     }
 
     /// `mapa`, or without `maps` `getctarank`. The only block of a cluster has rank 0.

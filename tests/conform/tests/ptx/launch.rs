@@ -76,3 +76,11 @@ fn a_parameter_may_point_into_constant_or_shared_memory() {
     call.arguments.push(Argument::Bytes(vec![0; 8]));
     assert_call(&ptx, &Call { shared_bytes: 64, ..call }, &[102]);
 }
+
+#[test]
+fn special_registers_are_read_as_vectors_and_predicates() {
+    let body = "
+        mov.v4.u32 { %r0, %r1, %r2, %r3 }, %ntid; mov.pred %p, %is_explicit_cluster;
+        setp.eq.and.u32 %p, %t, 0, !%p; @%p st.global.v4.u32 [%data], { %r3, %r2, %r1, %r0 };";
+    assert_words(&kernel("", body), 5, &[0, 1, 1, 5]);
+}

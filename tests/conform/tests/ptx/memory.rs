@@ -132,3 +132,14 @@ fn reserved_shared_memory_lies_apart_from_the_variables() {
         ld.shared.u32 %r0, [own]; st.global.u32 [%mine], %r0;";
     assert_words(&kernel(".shared .u32 own;", body), 1, &[1]);
 }
+
+#[test]
+fn a_generic_pointer_tells_a_constant_from_a_global() {
+    let body = "
+        mov.u64 %w0, fixed[%t]; cvta.const.u64 %w0, %w0; mov.u64 %w1, loose[%t];
+        setp.eq.u32 %p, %t, 2; selp.b64 %w0, %w1, %w0, %p; ld.u32 %r0, [%w0];
+        isspacep.const %p, %w0; @%p add.u32 %r0, %r0, 10; isspacep.global %p, %w0; @%p add.u32 %r0, %r0, 20;
+        st.global.u32 [%mine], %r0;";
+    let declarations = ".global .u32 loose[] = { 4, 5, 6 }; .const .u32 fixed[] = { 1, 2 };";
+    assert_words(&kernel(declarations, body), 3, &[11, 12, 26]);
+}
