@@ -3,7 +3,7 @@
 use std::ffi::{c_char, c_void};
 use std::io;
 use std::mem::MaybeUninit;
-use std::path::Path;
+use std::path::{MAIN_SEPARATOR, Path};
 use std::sync::Arc;
 
 use xlate::{Error, FileSystem, Settings};
@@ -30,12 +30,18 @@ pub type Loader =
 impl xlate::Loader for Options {
     fn load(&self, path: &Path) -> io::Result<Arc<str>> {
         let Some(loader) = self.loader else { return FileSystem.load(path) };
-        let path = c_string(&path.to_string_lossy());
+        let path = c_string(&with_slashes(path));
         let mut file = File(Err(io::ErrorKind::NotFound.into()));
         // SAFETY: whoever set the loader vouched for it and for its user data.
         unsafe { loader(self.user, path.as_ptr(), &raw mut file) };
         file.0
     }
+}
+
+/// `path` as an archive spells it on every system. Only a verbatim path of Windows needs its backslashes.
+fn with_slashes(path: &Path) -> String {
+    let text = path.to_string_lossy();
+    if text.starts_with(r"\\?\") { text.into_owned() } else { text.replace(MAIN_SEPARATOR, "/") }
 }
 
 /// Makes options that have the defaults.
