@@ -21,7 +21,10 @@ impl Resolver<'_> {
         span: Span,
     ) -> Result<Operand> {
         let name = self.ast.name_at(symbol, span);
-        match (self.decls[symbol].map(|decl| &self.entities[decl]), symbol.predeclared()) {
+        match (
+            self.decls[symbol].map(|decl| &self.entities[decl]),
+            self.ast.symbols.predeclared(symbol),
+        ) {
             (Some(&Some(Entity::Function { id, .. })), _) => {
                 self.forbid_templates(name, templates)?;
                 self.call_function(id, arguments, span)
@@ -51,12 +54,14 @@ impl Resolver<'_> {
         else {
             return Ok(());
         };
-        let must_use =
-            match (self.decls[symbol].and_then(|decl| self.entities[decl]), symbol.predeclared()) {
-                (Some(Entity::Function { must_use, .. }), _) => must_use,
-                (None, Some(Predeclared::Intrinsic(intrinsic))) => intrinsic.must_use(),
-                _ => true,
-            };
+        let must_use = match (
+            self.decls[symbol].and_then(|decl| self.entities[decl]),
+            self.ast.symbols.predeclared(symbol),
+        ) {
+            (Some(Entity::Function { must_use, .. }), _) => must_use,
+            (None, Some(Predeclared::Intrinsic(intrinsic))) => intrinsic.must_use(),
+            _ => true,
+        };
         if must_use {
             let error = Diagnostic::error(
                 Code::UnusedResult,

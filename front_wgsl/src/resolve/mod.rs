@@ -65,7 +65,7 @@ pub(crate) fn resolve(
         redeclared: HashSet::new(),
         entities: Arena::filled(ast.decls.len(), None),
         slots: Arena::filled(ast.symbols.len() + ast.locals.len(), None),
-        literals: Arena::with_capacity(ast.symbols.user_count() * 2 / 3 + 4),
+        literals: Arena::with_capacity(ast.symbols.user_count() / 2 + 4),
         members: MemberIndex::with_capacity(ast.fields.len()),
         override_ids: HashMap::new(),
         wide_atomics: HashSet::new(),
@@ -110,7 +110,7 @@ fn empty_module(ast: &Ast<'_>, source: Arc<str>) -> Module {
     Module {
         names: Names::in_source(source, ast.decls.len() + ast.fields.len() + ast.locals.len()),
         types: Types::with_capacity(structs, members),
-        constants: Constants::with_capacity(ast.symbols.user_count() / 3 + 4),
+        constants: Constants::with_capacity(ast.symbols.user_count() / 4 + 4),
         globals: Arena::with_capacity(globals),
         functions: Arena::with_capacity(functions),
         code: xlate_ir::Code::with_capacity(ast.nodes.len() * 3 / 4 + ast.stmts.len() + 8),

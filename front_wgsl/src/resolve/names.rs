@@ -54,7 +54,7 @@ impl Resolver<'_> {
         templates: &[Operand],
         span: Span,
     ) -> Result<Operand> {
-        match (templates, self.decls[symbol], symbol.predeclared()) {
+        match (templates, self.decls[symbol], self.ast.symbols.predeclared(symbol)) {
             ([], ..) => self.leaf(symbol.into(), span),
             (&[scalar], None, Some(Predeclared::Generator(Generator::Shape(columns, rows)))) => {
                 self.shape(columns, rows, scalar).map(|ty| Operand::of_type(ty, span))
@@ -71,7 +71,7 @@ impl Resolver<'_> {
         span: Span,
     ) -> Result<Operand> {
         let name = self.ast.name_at(symbol, span);
-        let operand = match (self.decls[symbol], symbol.predeclared()) {
+        let operand = match (self.decls[symbol], self.ast.symbols.predeclared(symbol)) {
             (Some(decl), _) => match self.entities[decl].ok_or(Reported)? {
                 Entity::Operand(operand) => operand.at(span),
                 Entity::Function { .. } => return self.uncalled_function(name),
@@ -110,7 +110,7 @@ impl Resolver<'_> {
     }
 
     pub(super) fn enumerant(&self, operand: Operand) -> Option<Enumerant> {
-        match operand.handle::<Symbol>(Form::Enumerant)?.predeclared()? {
+        match self.ast.symbols.predeclared(operand.handle(Form::Enumerant)?)? {
             Predeclared::Enumerant(enumerant) => Some(enumerant),
             _ => None,
         }

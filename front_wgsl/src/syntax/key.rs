@@ -16,6 +16,10 @@ impl Key {
     /// The key of nothing.
     pub const NONE: Self = Self(0, NOT_TEXT - 1);
 
+    pub const fn of(text: &str) -> Self {
+        Self::new(text.as_bytes(), text.len())
+    }
+
     /// The key of the first `length` bytes of `text`.
     #[inline(always)]
     pub const fn new(text: &[u8], length: usize) -> Self {
@@ -87,6 +91,29 @@ impl Key {
     #[inline(always)]
     pub const fn slot(self, slots: usize) -> usize {
         self.hash().wrapping_shr(slots.trailing_zeros().wrapping_neg()) as usize
+    }
+
+    /// Its slot in a table with open addressing: the first that is zero or whose content `is_same`.
+    #[inline(always)]
+    pub fn probe(self, slots: &[u32], is_same: impl Fn(usize) -> bool) -> usize {
+        let mut slot = self.slot(slots.len());
+        while slots[slot] != 0 && !is_same(slots[slot] as usize) {
+            slot = (slot + 1) & (slots.len() - 1);
+        }
+        slot
+    }
+}
+
+/// Puts the position of each of `keys` but the first in a table where [`Key::probe`] finds it.
+pub(super) const fn place_all(slots: &mut [u32], keys: &[Key]) {
+    let mut index = 1;
+    while index < keys.len() {
+        let mut slot = keys[index].with_tag(0).slot(slots.len());
+        while slots[slot] != 0 {
+            slot = (slot + 1) & (slots.len() - 1);
+        }
+        slots[slot] = index as u32;
+        index += 1;
     }
 }
 

@@ -10,6 +10,7 @@ pub(crate) mod link;
 mod parser;
 pub(crate) mod symbols;
 mod token;
+mod vocabulary;
 
 use crate::report::Reporter;
 

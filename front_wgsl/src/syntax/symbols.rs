@@ -1,13 +1,14 @@
 //! Interns the spellings of tokens, so that each is lexed once and all that follows compares integers.
 //!
-//! Keywords, signs, reserved words and predeclared names come first, in a hash table that is built at
-//! compile time. A run starts from a copy of it, so any spelling is found with one probe.
+//! Keywords and signs come first, in a hash table that is built at compile time. A run starts from a
+//! copy of it, and adds each other word and each number when it is first met.
 
 use xlate_ir::{Literal, handle};
 
-use super::key::{HEAD, Key};
-use super::token::{FIXED, Kind, RESERVED};
-use crate::predeclared::{self, Predeclared};
+use super::key::{HEAD, Key, place_all};
+use super::token::{FIXED, Kind};
+use super::vocabulary;
+use crate::predeclared::Predeclared;
 
 handle! {
     /// An interned word, number or sign.
@@ -16,16 +17,14 @@ handle! {
 
 /// Free slots point at the symbol before this, which matches nothing.
 const FIRST_FIXED: usize = 1;
-const FIRST_PREDECLARED: usize = FIRST_FIXED + FIXED.len();
-const FIRST_RESERVED: usize = FIRST_PREDECLARED + predeclared::ALL.len();
-const FIRST_USER: usize = FIRST_RESERVED + RESERVED.len();
-const INITIAL_SLOTS: usize = 2048;
+const FIRST_USER: usize = FIRST_FIXED + FIXED.len();
+const INITIAL_SLOTS: usize = 1024;
 
 static KEYS: [Key; FIRST_USER] = {
     let (mut keys, mut index) = ([Key::NONE; FIRST_USER], FIRST_FIXED);
     while index < FIRST_USER {
-        let (text, kind) = fixed(index);
-        keys[index] = Key::new(text.as_bytes(), text.len()).with_tag(kind as u8);
+        let (text, kind) = FIXED[index - FIRST_FIXED];
+        keys[index] = Key::of(text).with_tag(kind as u8);
         index += 1;
     }
     keys
@@ -37,22 +36,21 @@ static SLOTS: [u32; INITIAL_SLOTS] = {
     slots
 };
 
-impl Symbol {
-    /// What the name means unless the shader declares it.
-    #[inline]
-    pub fn predeclared(self) -> Option<Predeclared> {
-        predeclared::ALL.get(self.index().wrapping_sub(FIRST_PREDECLARED)).map(|entry| entry.1)
-    }
+/// What a symbol stands for unless the shader declares it.
+#[derive(Clone, Copy)]
+enum Sense {
+    Word(Option<&'static Predeclared>),
+    Number(Literal),
 }
 
 /// Every spelling of one source text.
 pub(crate) struct Symbols<'a> {
-    /// Open addressing, at most half full.
+    /// Open addressing, at most a quarter full.
     slots: Vec<u32>,
     /// Each is tagged with its token.
     keys: Vec<Key>,
-    /// The text of each symbol that is not fixed, and its value if it is a number.
-    user: Vec<(&'a str, Option<Literal>)>,
+    /// The symbols that are no keyword or sign.
+    user: Vec<(&'a str, Sense)>,
 }
 
 /// Where a spelling that is not yet a symbol would go.
@@ -74,7 +72,7 @@ impl<'a> Symbols<'a> {
         self.keys.len()
     }
 
-    /// The number of names and numbers that the author brought.
+    /// The number of names and numbers.
     #[inline]
     pub fn user_count(&self) -> usize {
         self.user.len()
@@ -84,17 +82,27 @@ impl<'a> Symbols<'a> {
     pub fn text(&self, symbol: Symbol) -> &'a str {
         match symbol.index().checked_sub(FIRST_USER) {
             Some(index) => self.user[index].0,
-            None => fixed(symbol.index()).0,
+            None => FIXED[symbol.index() - FIRST_FIXED].0,
         }
     }
 
-    /// The value of a number, of `true` or of `false`.
+    /// What the name means unless the shader declares it.
+    #[inline]
+    pub fn predeclared(&self, symbol: Symbol) -> Option<Predeclared> {
+        let (_, Sense::Word(meaning)) = self.user.get(symbol.index().wrapping_sub(FIRST_USER))?
+        else {
+            return None;
+        };
+        meaning.copied()
+    }
+
+    /// The value of a symbol that is a name or a literal, if it is a literal.
     #[inline]
     pub fn literal(&self, symbol: Symbol) -> Option<Literal> {
-        match self.token(symbol.index() as u32).0 {
-            Kind::Number => self.user[symbol.index() - FIRST_USER].1,
-            kind @ (Kind::True | Kind::False) => Some(Literal::bool(kind == Kind::True)),
-            _ => None,
+        match self.user.get(symbol.index().wrapping_sub(FIRST_USER)) {
+            Some(&(_, Sense::Number(value))) => Some(value),
+            Some(_) => None,
+            None => Some(Literal::bool(self.token(symbol.index() as u32).0 == Kind::True)),
         }
     }
 
@@ -118,20 +126,16 @@ impl<'a> Symbols<'a> {
     #[inline(always)]
     pub(super) fn find(&mut self, text: &[u8], length: usize) -> Result<(Kind, u32), Vacancy> {
         let key = Key::new(text, length);
-        let mut slot = key.slot(self.slots.len());
-        while let index @ 1.. = self.slots[slot] {
-            let spelling = || self.text(Symbol::new(index as usize)).as_bytes();
-            if self.keys[index as usize].is(key) && (length < HEAD || spelling() == &text[..length])
-            {
-                self.promote(key, slot);
-                return Ok(self.token(index));
-            }
-            slot = (slot + 1) & (self.slots.len() - 1);
-        }
-        Err(Vacancy { key, slot })
+        let slot = key.probe(&self.slots, |index| {
+            let spelling = || self.text(Symbol::new(index)).as_bytes();
+            self.keys[index].is(key) && (length < HEAD || spelling() == &text[..length])
+        });
+        let index @ 1.. = self.slots[slot] else { return Err(Vacancy { key, slot }) };
+        self.promote(key, slot);
+        Ok(self.token(index))
     }
 
-    /// Adds a name, or a number that has a `value`.
+    /// Adds a word, or a number that has a `value`.
     #[inline(always)]
     pub(super) fn insert(
         &mut self,
@@ -139,19 +143,26 @@ impl<'a> Symbols<'a> {
         text: &'a str,
         value: Option<Literal>,
     ) -> (Kind, u32) {
-        let (kind, index) = (value.map_or(Kind::Name, |_| Kind::Number), self.len() as u32);
+        let index = self.len() as u32;
+        let (kind, sense) = match value {
+            Some(value) => (Kind::Number, Sense::Number(value)),
+            None => {
+                let (kind, meaning) = vocabulary::classify(place.key, text);
+                (kind, Sense::Word(meaning))
+            }
+        };
         self.slots[place.slot] = index;
         self.promote(place.key, place.slot);
         self.keys.push(place.key.with_tag(kind as u8));
-        self.user.push((text, value));
-        if self.len() * 2 > self.slots.len() {
+        self.user.push((text, sense));
+        if self.len() * 4 > self.slots.len() {
             self.grow();
         }
         (kind, index)
     }
 
-    /// Moves the symbol in `slot` to where [`glance`](Self::glance) looks. Most of those that it
-    /// could displace are never used.
+    /// Moves the symbol in `slot` to where [`glance`](Self::glance) looks, as a name that has just been
+    /// used is likely to be used again.
     #[inline(always)]
     fn promote(&mut self, key: Key, slot: usize) {
         let first = key.slot(self.slots.len());
@@ -170,27 +181,5 @@ impl Vacancy {
     #[inline(always)]
     pub fn is_plain(&self) -> bool {
         self.key.is_ascii()
-    }
-}
-
-const fn fixed(index: usize) -> (&'static str, Kind) {
-    match index {
-        ..FIRST_PREDECLARED => FIXED[index - FIRST_FIXED],
-        FIRST_PREDECLARED..FIRST_RESERVED => {
-            (predeclared::ALL[index - FIRST_PREDECLARED].0, Kind::Name)
-        }
-        _ => (RESERVED[index - FIRST_RESERVED], Kind::Reserved),
-    }
-}
-
-const fn place_all(slots: &mut [u32], keys: &[Key]) {
-    let mut index = FIRST_FIXED;
-    while index < keys.len() {
-        let mut slot = keys[index].with_tag(0).slot(slots.len());
-        while slots[slot] != 0 {
-            slot = (slot + 1) & (slots.len() - 1);
-        }
-        slots[slot] = index as u32;
-        index += 1;
     }
 }

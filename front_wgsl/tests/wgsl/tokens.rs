@@ -101,6 +101,13 @@ fn two_minus_signs_in_an_expression_are_two_operators() {
     assert_eq!(value("5---3"), Literal::i32(2));
 }
 
+/// Tokens that need no space between them, except where there is a `~`.
+const TOKENS: &str = "fn~ f ( x1 : f32 , a_name_of_more_than_sixteen_bytes : u32 ) -> bool { \
+    var~ é : array < vec2 < f32 > , 8 >> 2 > = array < vec2 < f32 > , 2 > ( ) ; \
+    var~ n = a_name_of_more_than_sixteen_bytes ; n >>= 1u ; n <<= 1u ; n ^= 0x1e - 1 ; \
+    é [ 1 ] . x = - 1. * .5 + 1e-2 * - x1 - 0x1.p-3 ; é [ 0 ] . y *= 1.e+1f ; \
+    return~ x1 >= 1.5 && ! ( n >> 1u != 2 ) && é [ 1 ] . x <= 1e-2 ; }";
+
 proptest! {
     #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
 
@@ -109,6 +116,15 @@ proptest! {
         let (exponent, fraction) = (bits >> 52, bits & ((1 << 52) - 1));
         let hexadecimal = format!("0x{}.{fraction:013x}p{}", exponent.min(1), exponent.max(1) as i64 - 1023);
         prop_assert_eq!(value(&format!("{hexadecimal} == {:e}", f64::from_bits(bits))), Literal::bool(true));
+    }
+
+    #[test]
+    fn blank_space_between_tokens_changes_nothing(
+        gaps in prop::collection::vec(r"( {0,70}|\t|\r\n|\u{2028}|/\*\*/|//é\n)?", TOKENS.split(' ').count()),
+    ) {
+        let spread: String = TOKENS.split(' ').zip(gaps).map(|(token, gap)| gap + &token.replace('~', " ")).collect();
+        let text = |source: &str| xlate_ir::text::print(&accepts(source));
+        prop_assert_eq!(text(&spread), text(&TOKENS.replace('~', " ")));
     }
 
     #[test]

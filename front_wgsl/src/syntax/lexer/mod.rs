@@ -33,7 +33,7 @@ pub(super) fn lex<'a>(source: &'a str, reporter: &mut Reporter) -> Lexed<'a> {
     let mut lexer = Lexer {
         source,
         tokens: Vec::with_capacity(FIRST_TOKENS.min(source.len() / 3 + 8)),
-        symbols: Symbols::with_capacity(source.len().isqrt() * 2),
+        symbols: Symbols::with_capacity(source.len().isqrt() * 9 / 4),
         templates: Templates::default(),
         reporter,
     };

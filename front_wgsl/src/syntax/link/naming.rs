@@ -14,6 +14,7 @@ use super::modules::ROOT;
 use super::walk::Local;
 use super::{DeclId, EditId, Linker, Word};
 use crate::Code;
+use crate::syntax::vocabulary::is_predeclared;
 
 pub(super) type Names<'a> = Arena<DeclId, Cow<'a, str>>;
 
@@ -44,8 +45,7 @@ impl Linker<'_> {
         for &word in &self.free_names {
             let claims = claims.entry(self.text(word)).or_default();
             claims.owner.get_or_insert(word);
-            claims.is_unknown =
-                self.modules[word.module].file.tokens.symbol(word.token).predeclared().is_none();
+            claims.is_unknown = !is_predeclared(self.text(word));
         }
         let hidden = self.hidden_by_locals(&claims);
 
