@@ -31,6 +31,13 @@ fn a_ptx_parameter_cannot_be_in_memory() {
 }
 
 #[test]
+fn a_kernels_own_parameter_is_limited_like_any_other() {
+    let kernel = |bytes| ptx(&format!(".entry k(.param .b8 big[{bytes}]) {{ ret; }}"));
+    Shader::from_ptx(kernel(32_764)).unwrap();
+    refused(Language::Ptx, &kernel(32_765), "at most 32764 bytes", "big");
+}
+
+#[test]
 fn ir_has_unusual_scalars_only_as_ptx_uses_them() {
     refused_ir("var<workgroup> @a: array<atomic<u16>, 3>", "WGSL has no scalar", "@a");
     refused_ir("override $width: u16", "WGSL has no scalar", "$width");

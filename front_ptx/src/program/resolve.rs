@@ -128,13 +128,11 @@ impl<'a> Resolver<'a> {
             storage: Scalar::Bool,
             bits: 1,
         });
-        let lists = [signature.results, signature.parameters].map(|list| &self.ast.variables[list]);
-        let is_misplaced =
-            |it: &&ast::Variable| !matches!(it.space, StateSpace::Reg | StateSpace::Param);
-        if let Some(variable) = lists.into_iter().flatten().find(is_misplaced) {
-            let message = "a parameter or a result must be in `.param` or `.reg`";
-            return Err(Diagnostic::error(Code::Declaration, message).at(variable.name));
-        }
+        signature
+            .results
+            .into_iter()
+            .chain(signature.parameters)
+            .try_for_each(|id| self.check_parameter(id))?;
         self.scopes.open();
         self.declare_variables(signature.results)?;
         self.declare_variables(signature.parameters)?;
@@ -156,6 +154,22 @@ impl<'a> Resolver<'a> {
         function.memory.sort();
         function.memory.dedup();
         Ok(())
+    }
+
+    fn check_parameter(&self, id: VariableId) -> Result<()> {
+        let variable = &self.ast.variables[id];
+        let (code, message) = match variable.space {
+            StateSpace::Reg | StateSpace::Param if self.sizes[id] <= LARGEST_PARAMETER => {
+                return Ok(());
+            }
+            StateSpace::Reg | StateSpace::Param => {
+                (Code::Limit, format!("a parameter has at most {LARGEST_PARAMETER} bytes"))
+            }
+            _ => {
+                (Code::Declaration, "a parameter or a result must be in `.param` or `.reg`".into())
+            }
+        };
+        Err(Diagnostic::error(code, message).at(variable.name))
     }
 
     fn body(&mut self, key: FunctionKey, body: Run<StatementId>) -> Result<()> {
@@ -336,16 +350,11 @@ impl<'a> Resolver<'a> {
                     ty.bits().min(64),
                 ))
             }
-            StateSpace::Param if self.sizes[id] > LARGEST_PARAMETER => {
-                return refuse(
-                    Code::Limit,
-                    &format!("a parameter has at most {LARGEST_PARAMETER} bytes"),
-                );
+            StateSpace::Param => {
+                self.check_parameter(id)?;
+                let count = self.sizes[id].div_ceil(4);
+                Symbol::Words(self.make_registers(id, number, count, Scalar::U32, 32), id)
             }
-            StateSpace::Param => Symbol::Words(
-                self.make_registers(id, number, self.sizes[id].div_ceil(4), Scalar::U32, 32),
-                id,
-            ),
             _ if number.is_some() => {
                 return refuse(Code::Unsupported, "only registers and parameters can be numbered");
             }
