@@ -71,6 +71,11 @@ impl Names {
         (&text.as_bytes()[start..], len)
     }
 
+    /// The bytes of all names together.
+    pub fn total_len(&self) -> usize {
+        self.ranges.as_slice().iter().map(|span| span.range().len()).sum()
+    }
+
     /// The number of names, to size a side table.
     #[inline]
     pub fn count(&self) -> usize {

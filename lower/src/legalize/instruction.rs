@@ -62,6 +62,11 @@ impl Legalizer<'_> {
             Op::Intrinsic { overload, args, .. } => {
                 return self.intrinsic_instruction(overload, args, ty);
             }
+            Op::Var { name, init } => {
+                self.before_variable(id);
+                let init = init.map(|init| self.value(init));
+                self.b.push(Op::Var { name, init }, ty)
+            }
             Op::Construct { parts } => self.construct(parts, ty),
             _ if inst.op.is_marker() => return self.control(id, inst.op).map(Operand::Value),
             _ => return self.rare_instruction(id, inst),
@@ -83,10 +88,6 @@ impl Legalizer<'_> {
             }
             Op::Mention { .. } => return None,
             Op::Call { function, args } => self.call(function, args, ty),
-            Op::Var { .. } => {
-                self.before_variable(id);
-                self.copy(op, ty)
-            }
             _ if ty == TypeId::VOID => return self.control(id, op).map(Operand::Value),
             _ => self.copy(op, ty),
         };

@@ -79,7 +79,7 @@ impl<'a, D: Dialect> Printer<'a, D> {
             dialect,
             place: Span::NONE,
             prelude,
-            out: Vec::with_capacity(declarations + 16 * (size + names)),
+            out: Vec::with_capacity(declarations + 16 * size + 3 * module.names.total_len()),
             line_start: 0,
             directive: 0..0,
             depth: 0,

@@ -9,7 +9,7 @@ use std::ops::Range;
 
 use xlate_ir::{
     AddressSpace, Arena, BinaryOp, FunctionId, Inst, InstId, Intrinsic, Module, Op, Operands,
-    TypeId, Value, ValueMap,
+    TypeId, Value,
 };
 
 use super::footprint::Footprint;
@@ -86,7 +86,8 @@ enum Demand {
 pub(super) struct Schedule<'a> {
     lowered: &'a Lowered,
     module: &'a Module,
-    plans: ValueMap<Plan>,
+    /// By instruction, and then one that stands for every other kind of operand.
+    plans: Arena<InstId, Plan>,
     /// A bit for each instruction that is written where it stands.
     statements: Vec<u64>,
     functions: Arena<FunctionId, Footprint>,
@@ -110,7 +111,7 @@ impl<'a> Schedule<'a> {
         Self {
             lowered,
             module,
-            plans: ValueMap::filled(module, Plan::default()),
+            plans: Arena::filled(module.code.table_len() + 1, Plan::default()),
             statements: vec![0; module.code.table_len() / 64 + 1],
             functions: Arena::filled(module.functions.len(), Footprint::empty()),
             latest: [None; _],
@@ -135,7 +136,7 @@ impl<'a> Schedule<'a> {
     /// The instruction behind `value`, if it is written at its use.
     #[inline]
     pub fn inlined(&self, value: Value) -> Option<Inst> {
-        let id = self.plans[value].place.is_inline().then_some(value)?.as_inst()?;
+        let id = value.as_inst().filter(|&id| self.place(id).is_inline())?;
         Some(self.module.code[id])
     }
 
@@ -370,7 +371,9 @@ impl Schedule<'_> {
     /// Moves `operand` to `user` if it can go there, and gives what it brings.
     #[inline(always)]
     fn take(&mut self, operand: Value, user: InstId, demand: Demand) -> Burden {
-        let plan = &mut self.plans[operand];
+        let plans = self.plans.as_mut_vec();
+        let last = plans.len() - 1;
+        let plan = &mut plans[operand.rank().min(last)];
         plan.last_use = Some(user);
         // Mostly it only reads, and nothing has been written since. One branch finds that out.
         let is_doubtful = (operand.rank() < self.latest_hazard) | (demand == Demand::Repeatable);
@@ -381,8 +384,9 @@ impl Schedule<'_> {
 
     #[inline(never)]
     fn take_with_care(&mut self, operand: Value, user: InstId, demand: Demand) -> Burden {
+        let inline = operand.as_inst().expect("only an instruction is inline");
         let (id, Plan { burden: Burden { footprint, .. }, place, .. }) =
-            (operand.as_inst(), self.plans[operand]);
+            (Some(inline), self.plans[inline]);
         let may_be_skipped = || {
             demand == Demand::Unobservable || id < self.fence || may_skip(self.module.code[user])
         };
@@ -392,11 +396,11 @@ impl Schedule<'_> {
             || footprint.intersects(Footprint::OBSERVABLE) && may_be_skipped();
         if stays {
             self.hold(operand, |_, _| true);
-            self.plans[operand].burden.footprint = Footprint::empty();
+            self.plans[inline].burden.footprint = Footprint::empty();
         } else if demand == Demand::Repeatable {
             self.hold(operand, Self::is_costly);
         }
-        self.plans[operand].burden
+        self.plans[inline].burden
     }
 
     /// Makes a statement of `value`, or of each index of a pointer, if it is `wanted`.
