@@ -103,7 +103,7 @@ fn two_minus_signs_in_an_expression_are_two_operators() {
 
 /// Tokens that need no space between them, except where there is a `~`.
 const TOKENS: &str = "fn~ f ( x1 : f32 , a_name_of_more_than_sixteen_bytes : u32 ) -> bool { \
-    var~ é : array < vec2 < f32 > , 8 >> 2 > = array < vec2 < f32 > , 2 > ( ) ; \
+    var~ é : array < vec2 < f32 > , ( 8 >> 2 ) > = array < vec2 < f32 > , 2 > ( ) ; \
     var~ n = a_name_of_more_than_sixteen_bytes ; n >>= 1u ; n <<= 1u ; n ^= 0x1e - 1 ; \
     é [ 1 ] . x = - 1. * .5 + 1e-2 * - x1 - 0x1.p-3 ; é [ 0 ] . y *= 1.e+1f ; \
     return~ x1 >= 1.5 && ! ( n >> 1u != 2 ) && é [ 1 ] . x <= 1e-2 ; }";
