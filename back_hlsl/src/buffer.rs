@@ -49,7 +49,6 @@ impl View {
 }
 
 /// The bytes that are bound to `buffer`.
-#[inline(never)]
 pub fn length(p: &mut Printer, buffer: Value) {
     let access = p.module.type_of(buffer).access();
     let wanted = if access.can_write() { "rw_buffer_size" } else { "buffer_size" };
@@ -79,7 +78,6 @@ pub fn interlocked(intrinsic: Intrinsic) -> Option<&'static str> {
 }
 
 /// Writes an atomic operation, whose result comes through an `out` parameter.
-#[inline(never)]
 pub fn atomic(p: &mut Printer, id: InstId, intrinsic: Intrinsic, args: &[Value]) {
     let (pointer, value, ty) = (args[0], args[args.len() - 1], p.module.code[id].ty);
     match intrinsic {
@@ -109,7 +107,6 @@ pub fn atomic(p: &mut Printer, id: InstId, intrinsic: Intrinsic, args: &[Value])
     p.put(");\n");
 }
 
-#[inline(never)]
 fn compare_exchange(p: &mut Printer, id: InstId, args: &[Value]) {
     let (ty, scalar) = (p.module.code[id].ty, p.module.type_of(args[1]));
     let (expected, result) = (p.temporary(), p.name_result(id));

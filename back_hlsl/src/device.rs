@@ -33,7 +33,6 @@ pub fn load(p: &mut Printer, address: Value, ty: TypeId) {
     p.ident(helper).put("(").value(address).put(")");
 }
 
-#[inline(never)]
 pub fn store(p: &mut Printer, address: Value, value: Value) {
     let ((memory, parameter), ty) = (memory(p), p.module.type_of(value));
     let helper = p.helper("store_global", [ty; 2], &|p, name| {
@@ -55,7 +54,6 @@ pub fn store(p: &mut Printer, address: Value, value: Value) {
 }
 
 /// Names the address on a line of its own, and writes `buffer.method(offset` on the next.
-#[inline(never)]
 pub fn open_call(p: &mut Printer, address: Value, method: &str) {
     let ((memory, _), held, ty) = (memory(p), p.temporary(), p.module.type_of(address));
     p.line().declarator(ty, held).initializer(ty, Some(address)).put(";\n");

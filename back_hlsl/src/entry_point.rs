@@ -15,7 +15,6 @@ pub const INVARIANT: Spelling = Spelling::Helper {
 };
 
 /// Writes the attributes and the signature, and opens the body.
-#[inline(never)]
 pub fn open(p: &mut Printer, index: usize) {
     let (entry, pipeline) = (&p.module.entry_points[index], &p.lowered.pipelines[index]);
     let (function, name) = (p.module.functions[entry.function], p.function_name(entry.function));
@@ -70,7 +69,6 @@ fn input_semantic(p: &mut Printer, io: &Io) {
 }
 
 /// Writes the members of an entry point's result.
-#[inline(never)]
 pub fn outputs(p: &mut Printer, output: Output) {
     let types = &p.module.types;
     for id in types.as_struct(output.ty).expect("an entry point returns a structure").members {
@@ -104,7 +102,6 @@ fn output_semantic(p: &mut Printer, io: &Io, output: Output) {
 }
 
 /// A semantic holds four distances. The array fills the vectors because an initialiser is flattened.
-#[inline(never)]
 fn clip_distances(p: &mut Printer, id: MemberId) {
     let member = &p.module.types[id];
     let count = p.module.types.part_count(member.ty).unwrap_or_default();

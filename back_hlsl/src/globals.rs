@@ -8,7 +8,6 @@ use crate::dialect::Printer;
 use crate::{buffer, types};
 
 /// Declares every variable that a function mentions.
-#[inline(never)]
 pub fn declare(p: &mut Printer) {
     let (lowered, slots) = (p.lowered, p.lowered.slots());
     if lowered.globals().is_empty() {

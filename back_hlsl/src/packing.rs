@@ -117,14 +117,12 @@ fn pad(fields: &mut Fields, start: u32, end: u32) {
 }
 
 impl Padding {
-    #[inline(never)]
     pub fn declare(self, p: &mut Printer) {
         let name = p.new_name("_pad", Role::Member);
         p.ty(self.element()).put(" ").ident(name);
         self.extent(p);
     }
 
-    #[inline(never)]
     pub fn zero(self, p: &mut Printer) {
         p.put("(").ty(self.element());
         self.extent(p);

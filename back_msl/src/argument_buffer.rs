@@ -17,7 +17,6 @@ pub struct Parameter {
 }
 
 /// Declares the structure of `buffer`, and writes the parameter that takes it.
-#[inline(never)]
 pub fn parameter(
     p: &mut Printer,
     entry: &EntryPoint,
@@ -75,7 +74,6 @@ fn member(p: &mut Printer, global: Option<GlobalId>, table: ArgumentTable) -> Id
 }
 
 /// Declares a local for each global in `parameter`.
-#[inline(never)]
 pub fn unpack(p: &mut Printer, parameter: &Parameter) {
     for &(global, member) in &parameter.members {
         function::global_parameter(p.line(), global);

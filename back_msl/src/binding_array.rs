@@ -10,7 +10,6 @@ use crate::dialect::{Printer, require};
 use crate::{Version, types};
 
 /// Writes the type of a binding array as an operand, `whole`, which is a pointer to its first structure.
-#[inline(never)]
 pub fn name(p: &mut Printer, whole: TypeId) {
     require(p, Version::V3_0, "a binding array");
     let resource = whole.with_pointee(p.module.types.resource(whole.pointee()));
@@ -38,7 +37,6 @@ fn declare(p: &mut Printer, resource: TypeId, name: Ident) {
     p.put("};\n\n");
 }
 
-#[inline(never)]
 pub fn element(p: &mut Printer, array: Value, index: Value) {
     let is_buffer = p.module.type_of(array).is_pointer();
     p.put_if(is_buffer, "(*").index(array, index);
@@ -46,7 +44,6 @@ pub fn element(p: &mut Printer, array: Value, index: Value) {
 }
 
 /// Writes the length of `tail`, the last member of an element. Lowering asks for no other array's.
-#[inline(never)]
 pub fn array_length(p: &mut Printer, tail: Value) {
     let code = &p.module.code;
     let Some(Op::Member { base: buffer, .. }) = code.op_of(tail) else {

@@ -11,7 +11,6 @@ use crate::dialect::{Printer, require};
 use crate::{Version, WORKGROUP_MEMORY_INDEX, argument_buffer, function};
 
 /// Writes the signature, opens the body, and declares the private and workgroup variables.
-#[inline(never)]
 pub fn open(p: &mut Printer, index: usize) {
     let (entry, pipeline) = (&p.module.entry_points[index], &p.lowered.pipelines[index]);
     let (result, name) =
@@ -160,7 +159,6 @@ pub fn outputs(p: &mut Printer, ty: TypeId, stage: Stage) {
 }
 
 /// Writes the initialiser of the clip distances, which are a C array.
-#[inline(never)]
 pub fn clip_distances(p: &mut Printer, array: Value) {
     let count = p.module.types.part_count(p.module.type_of(array)).unwrap_or_default();
     p.put("{ ");

@@ -40,7 +40,6 @@ pub fn store(p: &mut Printer, pointer: Value, value: Value) {
 }
 
 /// Writes what `pointer` points at as a packed vector, which it may not be declared as.
-#[inline(never)]
 pub fn packed(p: &mut Printer, pointer: Value) {
     if p.dialect.layouts.is_packed(p.module, pointer) {
         p.base(pointer);
@@ -52,7 +51,6 @@ pub fn packed(p: &mut Printer, pointer: Value) {
 }
 
 /// Writes the `ty` at an address, or a word of workgroup memory as an atomic.
-#[inline(never)]
 pub fn converted_pointer(p: &mut Printer, value: Value, ty: TypeId) {
     if ty.space() != Some(AddressSpace::Device) {
         p.put("reinterpret_cast<threadgroup atomic_uint&>(").base(value).put(")");

@@ -7,7 +7,6 @@ use crate::dialect::Printer;
 
 /// Declares and names each. One that has a default is two constants: the host's, which it may leave
 /// undefined, and the value that the code reads.
-#[inline(never)]
 pub fn declare(p: &mut Printer) {
     let mut hosts = Arena::<OverrideId, Ident>::default();
     for (id, declared) in p.module.overrides.iter() {

@@ -91,7 +91,6 @@ pub fn address_space(pointer: TypeId) -> &'static str {
     }
 }
 
-#[inline(never)]
 fn array_template(p: &mut Printer) -> Ident {
     p.dialect.array_template.unwrap_or_else(|| {
         let name = p.new_name("Array", Role::Type);

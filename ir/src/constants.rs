@@ -162,7 +162,6 @@ impl Constants {
     }
 
     /// A copy with room for a few more constants.
-    #[inline(never)]
     pub(crate) fn clone_with_room(&self) -> Self {
         let (nodes, parts) = (self.nodes.clone_with_room(24), clone_with_room(&self.parts, 16));
         Self { nodes, parts, lookup: self.lookup.clone(), conversions: HashMap::default() }

@@ -26,7 +26,6 @@ impl Names {
     }
 
     /// A copy with room for a few more names.
-    #[inline(never)]
     pub(crate) fn clone_with_room(&self) -> Self {
         let mut added = String::with_capacity(self.added.len() + 256);
         added.push_str(&self.added);

@@ -8,7 +8,6 @@ use xlate_ir::{AddressSpace, Global, GlobalId, Holds, Module, TypeId};
 use crate::{Pipeline, Resource, Role, Slot};
 
 /// Moves all that the `pipeline` of a kernel that mentions `globals` binds to ascending [`Slot::KernelArgument`]s.
-#[inline(never)]
 pub(crate) fn number(module: &Module, globals: &[GlobalId], pipeline: &mut Pipeline) {
     let resources = &mut pipeline.resources;
     resources.sort_by_key(|resource| {

@@ -25,7 +25,6 @@ impl Port {
         Self { name: None, ty, io, span: Span::NONE, position: 0 }
     }
 
-    #[inline(never)]
     fn flatten_into(self, module: &Module, ports: &mut Vec<Port>) {
         let members = module.types.members(self.ty);
         if members.is_empty() && self.ty != TypeId::VOID {
@@ -38,7 +37,6 @@ impl Port {
 }
 
 /// Sorts `ports` for stages that link by position: locations in order, then built-in values.
-#[inline(never)]
 pub(crate) fn sort_as_signature(ports: &mut [Port]) {
     ports.sort_by_key(|port| (port.io.builtin, port.io.location, port.io.blend_source));
 }

@@ -58,7 +58,6 @@ pub(crate) struct Slots<'a> {
 }
 
 impl<'a> Slots<'a> {
-    #[inline(never)]
     pub fn new(
         module: &'a Module,
         info: &'a ModuleInfo,
@@ -130,7 +129,6 @@ impl<'a> Slots<'a> {
         claims
     }
 
-    #[inline(never)]
     fn for_each_claim(&self, entry: &EntryPoint, visit: &mut dyn FnMut(Claim)) {
         self.info.globals(entry.function).for_each(|(variable, _)| {
             let global = &self.module.globals[variable];

@@ -66,7 +66,6 @@ pub(crate) struct Overrides {
 impl Overrides {
     /// Adds the values to the constants of `tables`, which also get the overrides and the code of `source`,
     /// since the evaluator and its checks read one module.
-    #[inline(never)]
     fn evaluate(
         source: &Module,
         tables: &mut Module,
@@ -121,7 +120,6 @@ impl<'a> Specialized<'a> {
 }
 
 /// The entry points with these `names`, or all of them, as yet without their sizes.
-#[inline(never)]
 fn chosen_entries<'a>(module: &'a Module, names: &[String]) -> Result<Vec<Chosen<'a>>, Diagnostic> {
     names.iter().try_for_each(|name| find_entry(module, name, None).map(drop))?;
     let mut chosen = Vec::with_capacity(module.entry_points.len());
@@ -177,7 +175,6 @@ impl Checker<'_> {
     }
 
     /// The size that `value` gives to something at `place`, unless it waits for the pipeline.
-    #[inline(never)]
     fn size(&self, value: Value, sized: Sized, place: Span) -> Result<Option<i64>, Diagnostic> {
         let Some(Timing::Late(id, late)) = value.as_override().map(|it| self.overrides.timing(it))
         else {
@@ -188,7 +185,6 @@ impl Checker<'_> {
         obstacle.map_or(Ok(None), |reason| Err(keep::needs_value(self.source, id, place, reason)))
     }
 
-    #[inline(never)]
     fn all(&self, info: &ModuleInfo, entries: &[Chosen]) -> Result<(), Diagnostic> {
         let (source, granule) = (self.source, self.source.buffer_granule().into());
         for Chosen { entry, .. } in entries {
@@ -217,7 +213,6 @@ impl Checker<'_> {
             .map_or(Ok(()), Err)
     }
 
-    #[inline(never)]
     fn instruction(&self, id: InstId) -> Result<(), Diagnostic> {
         let (code, mut evaluated) = (&self.module.code, Ok(()));
         code.for_each_operand(code[id].op, |operand| {
@@ -251,7 +246,6 @@ impl Checker<'_> {
         Err(Diagnostic::error(Code::OverriddenCount, message).at(global.span))
     }
 
-    #[inline(never)]
     fn sized<'a>(&self, entry: &'a EntryPoint, has_others: bool) -> Result<Chosen<'a>, Diagnostic> {
         let mut chosen = Chosen { entry, workgroup_size: None, subgroup_size: None };
         if self.source.semantics != Semantics::Wgsl {

@@ -210,7 +210,6 @@ impl Types {
     }
 
     /// A copy with room for a few more types.
-    #[inline(never)]
     pub(crate) fn clone_with_room(&self) -> Self {
         Self {
             interned: clone_with_room(&self.interned, 6),

@@ -130,7 +130,6 @@ impl Options {
 }
 
 /// Gives every resource and hidden input of the lowered `module` its slot.
-#[inline(never)]
 pub(crate) fn arrange(
     module: &Module,
     pipelines: &mut [Pipeline],

@@ -40,7 +40,6 @@ impl Legalizer<'_> {
     }
 
     /// Whether `function` can need its neighbours after a discard.
-    #[inline(never)]
     fn must_run_on(&self, function: FunctionId) -> bool {
         let code = &self.source.code;
         let (mut has_discarded, mut latest_exchange) = (false, None);

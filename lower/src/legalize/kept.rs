@@ -45,7 +45,6 @@ impl Legalizer<'_> {
     }
 
     /// The source's `value` as a constant or an override-expression, fit to be a size.
-    #[inline(never)]
     pub(super) fn size(&mut self, value: Value) -> Value {
         for id in self.late_closure([value]) {
             if !self.kept.sizes.contains_key(&id) {
@@ -80,7 +79,6 @@ impl Legalizer<'_> {
     }
 
     /// Computes the late values that `entry` and its callees use, and starts the private variables that need one.
-    #[inline(never)]
     pub(super) fn compute_late_values(&mut self, entry: &EntryPoint) {
         let (source, reached) = (self.source, self.info.reachable([entry.function]));
         let (mut own, mut shared) = (Vec::new(), Vec::new());

@@ -139,7 +139,6 @@ struct Legalizer<'a> {
 }
 
 impl Legalizer<'_> {
-    #[inline(never)]
     fn functions(&mut self, entries: &[Chosen]) -> Result<(), Diagnostic> {
         // Copies for pointer arguments can multiply with the depth of the calls.
         let budget = (self.source.code.table_len() * 64 + (1 << 20)).min(1 << 28);

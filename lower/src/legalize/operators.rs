@@ -128,7 +128,6 @@ impl Legalizer<'_> {
         self.b.push(Op::Convert { value }, ty)
     }
 
-    #[inline(never)]
     pub(super) fn construct(&mut self, parts: Operands, ty: TypeId) -> Value {
         let parts = self.values(parts);
         let is_from_scalars = ty.is_matrix() && parts.len() > ty.columns() as usize;

@@ -14,7 +14,6 @@ use crate::layout::Pair;
 
 impl Legalizer<'_> {
     /// Lists the pairs of `entry`. The first pair of a texture or a sampler keeps its variable.
-    #[inline(never)]
     pub(super) fn plan_pairs(&mut self, entry: &EntryPoint) -> Result<(), Diagnostic> {
         let mut used = self.info.globals(entry.function).map(|(id, _)| self.source.globals[id]);
         if let Some(array) = used.find(|it| self.source.types.binding_count(it.ty).is_some()) {
@@ -48,7 +47,6 @@ impl Legalizer<'_> {
     }
 
     /// Makes the current function, which is `insts`, sample through pairs and name no other sampler.
-    #[inline(never)]
     pub(super) fn sample_through_pairs(&mut self, insts: Run<InstId>) {
         let module = &self.b.module;
         self.usage.forget(|global| {

@@ -30,7 +30,6 @@ impl Legalizer<'_> {
         Ok(Lowered { module, order, pipelines, kept, lines: None, uses, mentions })
     }
 
-    #[inline(never)]
     fn pipeline(
         &self,
         mentions: &Mentions,

@@ -44,7 +44,6 @@ impl<'a> Survey<'a> {
     }
 
     /// Lists the indexed buffers, and the indexed values if they are `wanted`.
-    #[inline(never)]
     pub fn scan_indices(&mut self, wanted: bool) {
         let module = self.module;
         for inst in &module.code[self.function] {
@@ -80,7 +79,6 @@ impl<'a> Survey<'a> {
         &mut self.notes[id.index() - self.function.range().start]
     }
 
-    #[inline(never)]
     fn scan_writes(&mut self) {
         let (module, code) = (self.module, &self.module.code);
         self.notes.resize(self.function.len(), Note::default());

@@ -18,7 +18,6 @@ pub struct Usage {
 type Takers = SmallVec<[Option<FunctionId>; 32]>;
 
 impl Usage {
-    #[inline(never)]
     pub fn mention(&mut self, global: GlobalId) {
         self.mentions.push(global);
     }
@@ -43,7 +42,6 @@ impl Usage {
     }
 
     /// What each function mentions with its callees, given their `order` and the number of `globals`.
-    #[inline(never)]
     pub fn close(&self, order: &[FunctionId], globals: usize) -> Mentions {
         let mut function_globals = Arena::filled(order.len(), Run::<GlobalId>::EMPTY);
         let mut pool = Vec::with_capacity(2 * self.mentions.len() + 4);
@@ -79,14 +77,12 @@ impl Usage {
         index.checked_sub(1).map_or([0; 2], |before| self.ends[before].map(|end| end as usize))
     }
 
-    #[inline(never)]
     fn of(&self, function: FunctionId) -> (&[GlobalId], &[FunctionId]) {
         let (start, end) = (self.starts(function.index()), self.starts(function.index() + 1));
         (&self.mentions[start[0]..end[0]], &self.calls[start[1]..end[1]])
     }
 
     /// Every function, each after its callees.
-    #[inline(never)]
     pub fn callee_first(&self) -> Vec<FunctionId> {
         let (mut order, mut seen) =
             (Vec::with_capacity(self.ends.len()), no_takers(self.ends.len()));
@@ -109,7 +105,6 @@ impl Usage {
     }
 }
 
-#[inline(never)]
 fn no_takers(count: usize) -> Takers {
     smallvec![None; count]
 }

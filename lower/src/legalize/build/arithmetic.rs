@@ -66,7 +66,6 @@ impl Builder {
         and: And, or: Or, xor: Xor, shl: ShiftLeft, shr: ShiftRight,
     }
 
-    #[inline(never)]
     pub fn u32(&mut self, value: u32) -> Value {
         self.module.constants.scalar(Literal::u32(value)).into()
     }
@@ -176,7 +175,6 @@ impl Builder {
     }
 
     /// The same shape made of `scalar`, by value.
-    #[inline(never)]
     pub fn convert(&mut self, value: Value, scalar: Scalar) -> Value {
         let from = self.ty(value);
         if from.scalar() == Some(scalar) {

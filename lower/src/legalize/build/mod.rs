@@ -75,7 +75,6 @@ impl Builder {
         self.push(op, TypeId::VOID);
     }
 
-    #[inline(never)]
     pub fn marker(&mut self, op: Op) -> Value {
         self.uses.push(&self.module.code, op);
         self.module.code.push_marker(op, self.span).into()
@@ -122,7 +121,6 @@ impl Builder {
         self.push(Op::Load { pointer }, self.ty(pointer).pointee())
     }
 
-    #[inline(never)]
     pub fn store(&mut self, pointer: Value, value: Value) {
         self.push_known(Op::Store { pointer, value }, TypeId::VOID);
     }
@@ -135,7 +133,6 @@ impl Builder {
     }
 
     /// The member, component, column or element of a value or a pointer. A scalar is its own part.
-    #[inline(never)]
     pub fn part(&mut self, base: Value, index: u32) -> Value {
         let (ty, Module { types, constants, code, .. }) = (self.ty(base), &self.module);
         let whole = ty.pointee();
@@ -173,7 +170,6 @@ impl Builder {
     }
 
     /// The `ty` made of `parts`. A scalar is made of itself.
-    #[inline(never)]
     pub fn construct(&mut self, ty: TypeId, parts: &[Value]) -> Value {
         if ty.is_scalar() {
             return parts[0];
@@ -183,7 +179,6 @@ impl Builder {
     }
 
     /// A call of a built-in function whose result is a `ty`, as it stands.
-    #[inline(never)]
     pub fn call_as(&mut self, ty: TypeId, intrinsic: Intrinsic, args: &[Value]) -> Value {
         let mut overloads = intrinsic.overloads();
         let overload = overloads.next().filter(|_| overloads.next().is_none()).or_else(|| {
@@ -194,7 +189,6 @@ impl Builder {
         self.call_overload(overload, ty, args)
     }
 
-    #[inline(never)]
     pub fn call_overload(&mut self, overload: OverloadId, ty: TypeId, args: &[Value]) -> Value {
         let args = self.module.code.pool(args.iter().copied());
         self.push_known(Op::Intrinsic { overload, severity: None, args }, ty)

@@ -119,7 +119,6 @@ impl Builder {
         }
     }
 
-    #[inline(never)]
     fn constant_range(&self, id: ConstId) -> Range {
         match self.module.constants.literal(id) {
             Some(literal) if matches!(literal.scalar(), Scalar::I32 | Scalar::U32) => {
@@ -199,7 +198,6 @@ impl Builder {
         exact
     }
 
-    #[inline(never)]
     fn derive_call(&self, intrinsic: Intrinsic, args: &[Value]) -> Range {
         let by = |pick: fn(i64, i64) -> i64, a: Range, b: Range| {
             Range::new(pick(a.min, b.min), pick(a.max, b.max))

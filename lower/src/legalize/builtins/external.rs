@@ -125,7 +125,6 @@ fn load_nearest(b: &mut Builder, plane: Value, coords: Value) -> Value {
 
 impl Legalizer<'_> {
     /// Declares the second plane and the block of the external texture `name`.
-    #[inline(never)]
     pub(in crate::legalize) fn declare_frame(
         &mut self,
         name: Name,
@@ -145,7 +144,6 @@ impl Legalizer<'_> {
     }
 
     /// The source's `call` on the external texture `id`, which gives a `ty`.
-    #[inline(never)]
     pub(super) fn external_call(&mut self, id: GlobalId, call: &TextureCall, ty: TypeId) -> Value {
         let frame = Operand::Frame(id);
         match [call.sampler, call.coords].map(|arg| arg.map(|arg| self.value(arg))) {

@@ -16,7 +16,6 @@ use crate::Needs;
 
 impl Legalizer<'_> {
     /// A call that the source makes, which gives a `ty`.
-    #[inline(never)]
     pub(super) fn intrinsic_instruction(
         &mut self,
         overload: OverloadId,

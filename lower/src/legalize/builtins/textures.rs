@@ -82,7 +82,6 @@ fn as_sampled(b: &mut Builder, call: &mut TextureCall, args: &[Value]) -> Overlo
     call.intrinsic.overload_for(&b.module.types, &types).expect("a sampled texture can do the same")
 }
 
-#[inline(never)]
 fn emit(b: &mut Builder, overload: OverloadId, call: &TextureCall, ty: TypeId) -> Value {
     let mut args = Values::new();
     for param in overload.params() {

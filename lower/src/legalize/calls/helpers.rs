@@ -87,7 +87,6 @@ impl Legalizer<'_> {
     }
 
     /// Builds `helper` as `job` describes, and gives its name and its result type.
-    #[inline(never)]
     pub(in crate::legalize) fn helper_function(
         &mut self,
         helper: &Helper,

@@ -35,7 +35,6 @@ impl Legalizer<'_> {
         )
     }
 
-    #[inline(never)]
     fn call_routine(
         &mut self,
         routine: Routine,
@@ -97,7 +96,6 @@ impl Legalizer<'_> {
     }
 
     /// Passes `pointer` as its root and the path from there.
-    #[inline(never)]
     fn pass_path(&mut self, mut pointer: Value, values: &mut Values) {
         let (first_step, first_value) = (self.jobs.passings.len(), values.len());
         loop {
@@ -122,7 +120,6 @@ impl Legalizer<'_> {
     }
 
     /// Builds the copy of `id` that `job` describes, and gives its name and its result type.
-    #[inline(never)]
     pub(super) fn called_function(&mut self, id: FunctionId, job: Job) -> (Name, TypeId) {
         let (source, function) = (self.source, self.source.functions[id]);
         let args = self.receive(job, &|_, at| match source.code[function.params().at(at)].op {
@@ -138,7 +135,6 @@ impl Legalizer<'_> {
     }
 
     /// Declares the parameters of `job`, and makes its arguments from them.
-    #[inline(never)]
     fn receive(&mut self, job: Job, name_of: &dyn Fn(&mut Module, usize) -> Name) -> Arguments {
         let (steps, mut params, mut started) = (job.passings.0..job.passings.1, Values::new(), 0);
         for at in steps.clone() {

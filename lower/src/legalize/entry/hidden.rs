@@ -62,7 +62,6 @@ impl Hidden {
 
 impl Legalizer<'_> {
     /// Reads `value` from the block.
-    #[inline(never)]
     pub(in crate::legalize) fn hidden_input(&mut self, value: HiddenValue) -> Value {
         let block = self.hidden.block.unwrap_or_else(|| {
             let space = if self.shares_push_constants() {
@@ -129,7 +128,6 @@ impl Legalizer<'_> {
     }
 
     /// Reads one of those in the source's entry point `function`, whose immediates may hold it.
-    #[inline(never)]
     pub(in crate::legalize) fn entry_input(
         &mut self,
         function: FunctionId,
@@ -208,7 +206,6 @@ impl Legalizer<'_> {
         member.offset + self.b.module.types.layout(member.ty).size
     }
 
-    #[inline(never)]
     fn declare_block(&mut self, name: &str, members: &[Member]) -> TypeId {
         let end = members.last().map_or(0, |last| self.end_of(last));
         let module = &mut self.b.module;

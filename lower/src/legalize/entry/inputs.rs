@@ -40,7 +40,6 @@ fn position(ports: &[Port], io: Io) -> Option<usize> {
 }
 
 /// Adds an input that the source may not have declared.
-#[inline(never)]
 fn add(ports: &mut Vec<Port>, io: Io, ty: TypeId) {
     if position(ports, io).is_none() {
         ports.push(Port::added(io, ty));
@@ -102,7 +101,6 @@ impl Legalizer<'_> {
     }
 
     /// Adds what the vertex stage writes and this fragment stage does not read.
-    #[inline(never)]
     fn add_linked_inputs(&self, native: &mut Vec<Port>) {
         let linked = self.options.linked_outputs.clone();
         if let Some(written) = linked.or_else(|| interface::own_feed(self.source, native)) {
@@ -216,7 +214,6 @@ impl Legalizer<'_> {
     }
 
     /// `x + width * (y + height * z)` for `id` in a grid with `per_workgroup` cells for each workgroup.
-    #[inline(never)]
     fn linear_index(&mut self, id: Value, per_workgroup: [Value; 3], inputs: &Inputs) -> Value {
         let (counts, b) = (self.workgroup_counts(inputs), &mut self.b);
         let z = b.part(id, 2);

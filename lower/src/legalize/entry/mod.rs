@@ -16,7 +16,6 @@ use crate::specialize::Chosen;
 
 impl Legalizer<'_> {
     /// Builds the function of an entry point, and gives its name and its result type.
-    #[inline(never)]
     pub(super) fn entry_point(&mut self, chosen: &Chosen) -> Result<(Name, TypeId), Diagnostic> {
         let (entry, function) = (chosen.entry, self.source.functions[chosen.entry.function]);
         let (zeroed, lane_mask) = (self.variables_to_zero(entry), self.lane_mask_for(entry));

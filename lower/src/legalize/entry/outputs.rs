@@ -51,7 +51,6 @@ impl Legalizer<'_> {
     }
 
     /// The name of a built-in value, or `stem` and a location.
-    #[inline(never)]
     pub(super) fn name_by_attributes(&mut self, io: Io, stem: &str) -> Name {
         let names = &mut self.b.module.names;
         match (io.builtin, io.location) {
@@ -63,7 +62,6 @@ impl Legalizer<'_> {
     }
 
     /// The source's `return value`, where the value is already lowered.
-    #[inline(never)]
     pub(in crate::legalize) fn leave_entry_point(&mut self, value: Option<Value>) {
         self.end_if_discarded();
         let outputs = self.outputs.take();

@@ -31,7 +31,6 @@ impl Legalizer<'_> {
     }
 
     /// Sets the low `size` bits of `mask`. The size is a power of two.
-    #[inline(never)]
     pub(super) fn fill_lane_mask(&mut self, mask: GlobalId, size: Value) {
         let (mask, b) = (self.global(mask), &mut self.b);
         let (in_word, ones) = (b.min(size, 32), b.u32(u32::MAX));
@@ -53,7 +52,6 @@ impl Legalizer<'_> {
     }
 
     /// Numbers the subgroups in the order that they arrive, and gives this one's number and their count.
-    #[inline(never)]
     pub(super) fn count_subgroups(&mut self, local_index: Value) -> [Value; 2] {
         let name = self.b.module.names.add("subgroup_counter");
         let ty = self.b.module.types.intern(Type::Atomic(TypeId::U32));

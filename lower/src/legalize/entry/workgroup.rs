@@ -42,7 +42,6 @@ impl Legalizer<'_> {
         variables
     }
 
-    #[inline(never)]
     pub(super) fn zero_workgroup(
         &mut self,
         variables: &[GlobalId],
@@ -88,7 +87,6 @@ impl Legalizer<'_> {
     }
 
     /// Likewise, where a kept override decides the count or the size of the workgroup.
-    #[inline(never)]
     fn zero_late_group(&mut self, group: &[Leaves], local_index: Value, inputs: &Inputs) {
         let ([x, y, z], b) = (self.workgroup_extents(inputs), &mut self.b);
         let (count, repeats) =

@@ -39,7 +39,6 @@ impl Legalizer<'_> {
         }
     }
 
-    #[inline(never)]
     pub(super) fn before_loop(&mut self, start: InstId) {
         if self.flow.loops.last().is_some_and(|open| open.start == start) {
             return;
@@ -105,7 +104,6 @@ impl Legalizer<'_> {
     }
 
     /// `countdown` holds the low and the high half of the passes that are left.
-    #[inline(never)]
     fn count_down(&mut self, countdown: Value) {
         let b = &mut self.b;
         let left = b.load(countdown);

@@ -76,7 +76,6 @@ impl Legalizer<'_> {
         self.narrow(condition, until);
     }
 
-    #[inline(never)]
     fn other_marker(&mut self, id: InstId, op: Op) {
         self.end_clause(id);
         if let Op::Loop { .. } = op {
@@ -106,7 +105,6 @@ impl Legalizer<'_> {
         }
     }
 
-    #[inline(never)]
     fn jump(&mut self, op: Op) {
         match self.with_operands(op) {
             Op::Return { value } if self.outputs.is_some() => self.leave_entry_point(value),

@@ -28,7 +28,6 @@ impl Legalizer<'_> {
     }
 
     /// The source's `base[index]`, which is a `ty`.
-    #[inline(never)]
     pub(in crate::legalize) fn index(&mut self, base: Value, index: Value, ty: TypeId) -> Operand {
         let (whole, mut index) = (self.operand(base), self.value(index));
         if self.is_checked() {
@@ -62,7 +61,6 @@ impl Legalizer<'_> {
     }
 
     /// The member, component, column or element of `base` at a constant position.
-    #[inline(never)]
     pub(in crate::legalize) fn part(&mut self, base: Operand, index: u32) -> Operand {
         let Operand::Place(place) = base else {
             let base = self.materialize(base);
@@ -105,7 +103,6 @@ impl Legalizer<'_> {
         }
     }
 
-    #[inline(never)]
     fn load_place(&mut self, id: PlaceId) -> Value {
         let place = self.memory.places[id];
         if !place.ty.is_scalar_or_vector() {
@@ -119,7 +116,6 @@ impl Legalizer<'_> {
     }
 
     /// The source's store `id`.
-    #[inline(never)]
     pub(in crate::legalize) fn store_instruction(
         &mut self,
         id: InstId,
@@ -140,7 +136,6 @@ impl Legalizer<'_> {
         }
     }
 
-    #[inline(never)]
     pub(in crate::legalize) fn store(&mut self, pointer: Operand, value: Value) {
         let ty = self.b.ty(value);
         let is_split = !ty.is_scalar_or_vector()
@@ -167,7 +162,6 @@ impl Legalizer<'_> {
     }
 
     /// WGSL lets a store to one component write them all, so this adds no race.
-    #[inline(never)]
     fn store_bool(&mut self, pointer: Value, value: Value) {
         let b = &mut self.b;
         match b.module.code.op_of(pointer) {

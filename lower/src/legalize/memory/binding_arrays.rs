@@ -25,7 +25,6 @@ impl Legalizer<'_> {
     }
 
     /// Stores the last index of each binding array without a count that `entry` uses.
-    #[inline(never)]
     pub(in crate::legalize) fn count_bindings(&mut self, entry: &EntryPoint) {
         let (source, info) = (self.source, self.info);
         for (array, _) in info.globals(entry.function).filter(|&(id, _)| is_unsized(source, id)) {

@@ -120,7 +120,6 @@ impl Legalizer<'_> {
     }
 
     /// The source's `buffer` as the pointer `ty`. Its length is the least that it has had on the way.
-    #[inline(never)]
     pub(in crate::legalize) fn resize_buffer(&mut self, buffer: Value, ty: TypeId) -> Operand {
         let mut place = self.buffer_place(buffer);
         if let Type::Buffer(Count::Fixed(size)) = self.source.types.get(ty.pointee()) {
@@ -139,7 +138,6 @@ impl Legalizer<'_> {
     }
 
     /// The source's `bufferView<ty>(buffer, offset)`, or with a size its `bufferArrayView`.
-    #[inline(never)]
     pub(in crate::legalize) fn buffer_view(&mut self, args: &[Value], ty: TypeId) -> Operand {
         let (whole, length) = (self.buffer_place(args[0]), self.buffer_length(args[0]));
         let types = &self.b.module.types;

@@ -86,7 +86,6 @@ impl Memory {
 
 impl Legalizer<'_> {
     /// Gives each global that `entries` use the type that the target will see.
-    #[inline(never)]
     pub(super) fn plan_globals(&mut self, entries: &[Chosen]) {
         let (info, mut plan) = (self.info, Plan::default());
         for chosen in entries {
@@ -112,7 +111,6 @@ impl Legalizer<'_> {
         }
     }
 
-    #[inline(never)]
     fn plan_global(&mut self, id: GlobalId, plan: &mut Plan) -> Form {
         let global = self.source.globals[id];
         self.b.span = global.span;

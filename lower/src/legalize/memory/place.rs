@@ -78,7 +78,6 @@ impl Place {
     }
 
     /// Its distance from the start of the buffer, in whole `unit`s of bytes.
-    #[inline(never)]
     pub fn position(self, b: &mut Builder, unit: u32) -> Value {
         match self.index {
             None => b.u32(self.offset / unit),
@@ -141,7 +140,6 @@ impl Legalizer<'_> {
     }
 
     /// A real pointer to a scalar, a vector or an atomic among [`Cells::Bytes`].
-    #[inline(never)]
     pub(in crate::legalize) fn view(&mut self, place: PlaceId) -> Value {
         let place = self.memory.places[place];
         let (buffer, offset) = (self.buffer_of(place), place.position(&mut self.b, 1));

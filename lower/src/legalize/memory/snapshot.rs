@@ -17,7 +17,6 @@ static SNAPSHOT: Helper = Helper::generic("snapshot", &["value"], |b, args| {
 
 impl Legalizer<'_> {
     /// `loaded`, an array or a structure that the source's `load` has read through `pointer`.
-    #[inline(never)]
     pub(in crate::legalize) fn kept_apart(
         &mut self,
         load: InstId,
