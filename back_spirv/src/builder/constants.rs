@@ -16,7 +16,6 @@ impl Builder<'_> {
         }
     }
 
-    #[inline(never)]
     pub fn literal(&mut self, literal: Literal) -> Id {
         let scalar = literal.scalar();
         let ty = Some(self.ty(TypeId::of(scalar)));

@@ -173,7 +173,6 @@ impl<'a> Builder<'a> {
     }
 
     /// Declares a type (`ty` is `None`) or a constant of type `ty`.
-    #[inline(never)]
     fn declare(&mut self, op: Op, ty: Option<Id>, operands: &[Word]) -> Id {
         let id = self.id();
         match ty {
@@ -214,7 +213,6 @@ impl<'a> Builder<'a> {
     }
 
     /// Joins the sections, unless something has failed.
-    #[inline(never)]
     pub fn finish(&mut self, entry_names: Vec<String>) -> Result<Written, Diagnostic> {
         const UNREGISTERED_GENERATOR: Word = 0;
         let (capabilities, extensions) = self.requirements.finish()?;

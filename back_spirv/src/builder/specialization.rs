@@ -45,7 +45,6 @@ impl Builder<'_> {
         self.decorate(self.workgroup_size, Decoration::BuiltIn, &[BuiltIn::WorkgroupSize as Word]);
     }
 
-    #[inline(never)]
     fn override_expression(
         &mut self,
         lowered: &Lowered,

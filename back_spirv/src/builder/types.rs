@@ -121,7 +121,6 @@ impl Builder<'_> {
         )
     }
 
-    #[inline(never)]
     pub fn pointer_to(&mut self, pointee: Id, class: StorageClass) -> Id {
         self.intern_known(Op::TypePointer, None, &[class as Word, pointee])
     }
@@ -243,7 +242,6 @@ impl Builder<'_> {
         }
     }
 
-    #[inline(never)]
     fn declare_array(&mut self, ty: TypeId, element: TypeId, count: Count, form: Form) -> Id {
         let element = self.ty_in(element, form);
         let id = match count {
@@ -273,7 +271,6 @@ impl Builder<'_> {
         self.intern(Op::TypeArray, None, &operands)
     }
 
-    #[inline(never)]
     fn declare_struct(&mut self, ty: TypeId, form: Form) -> Id {
         let types = &self.module.types;
         let members = types.members(ty);
@@ -313,7 +310,6 @@ impl Builder<'_> {
     }
 
     /// A matrix's layout is stated on the member that holds it, even through arrays.
-    #[inline(never)]
     fn place_member(&mut self, id: Id, index: Word, mut ty: TypeId, offset: u32) {
         let types = &self.module.types;
         self.decorate_member(id, index, Decoration::Offset, &[offset]);

@@ -98,7 +98,6 @@ impl Builder<'_> {
     }
 
     /// Declares an input or an output of `stage` for a value of type `ty`.
-    #[inline(never)]
     pub fn stage_variable(&mut self, ty: TypeId, io: Io, stage: Stage, class: StorageClass) -> Id {
         let pointee = match io.builtin {
             Some(Builtin::SampleMask) => self.sample_mask_type(),
@@ -134,7 +133,6 @@ impl Builder<'_> {
         id
     }
 
-    #[inline(never)]
     pub(super) fn variable(&mut self, pointer: Id, class: StorageClass, initial: Option<Id>) -> Id {
         self.global_count += 1;
         self.requirements.check(Limit::GLOBALS, self.global_count);

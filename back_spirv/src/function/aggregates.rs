@@ -53,7 +53,6 @@ impl Writer<'_> {
         self.aggregates.of(id.into()).is_some_and(|facts| facts.is_used_whole)
     }
 
-    #[inline(never)]
     fn find_whole_uses(&mut self, insts: Run<InstId>) {
         let (code, aggregates) = (&self.module.code, &mut self.aggregates);
         aggregates.facts.resize(insts.len(), Facts::default());

@@ -104,7 +104,6 @@ impl Writer<'_> {
         self.enter(then);
     }
 
-    #[inline(never)]
     pub(super) fn open_switch(&mut self, marker: InstId, selector: Value) {
         let module = self.module;
         let (mut operands, mut selector_count) = (Words::new(), 0);
@@ -144,7 +143,6 @@ impl Writer<'_> {
         self.join(label);
     }
 
-    #[inline(never)]
     pub(super) fn open_loop(&mut self, marker: InstId) {
         let [header, body, next_label, merge] = [(); 4].map(|()| self.builder.id());
         self.fall_to(header);
@@ -239,7 +237,6 @@ impl Writer<'_> {
         }
     }
 
-    #[inline(never)]
     pub(super) fn discard(&mut self) {
         if self.demotes {
             self.builder.require(Capability::DemoteToHelperInvocation);

@@ -17,7 +17,6 @@ pub struct Output {
 }
 
 impl Writer<'_> {
-    #[inline(never)]
     pub(super) fn entry_point(&mut self, entry: &EntryPoint, pipeline: &Pipeline) {
         let function = &self.module.functions[entry.function];
         let (id, void) = (self.function_id(entry.function), self.builder.ty(TypeId::VOID));
@@ -76,7 +75,6 @@ impl Writer<'_> {
     }
 
     /// Stores each member of the entry point's `result`.
-    #[inline(never)]
     pub(super) fn store_outputs(&mut self, result: Value) {
         let code = &self.module.code;
         for index in 0..self.outputs.len() {

@@ -63,7 +63,6 @@ impl Writer<'_> {
         self.close_function(start, TypeId::VOID);
     }
 
-    #[inline(never)]
     fn write_change_form(&mut self, id: Id, ty: TypeId, to: Form) {
         /// The longest array that is rebuilt element by element, which keeps it in registers.
         const UNROLLED: u32 = 16;

@@ -10,7 +10,6 @@ use super::Writer;
 use crate::builder::{Form, Id, Limit, is_aggregate};
 
 impl Writer<'_> {
-    #[inline(never)]
     pub(super) fn variable(&mut self, name: Name, ty: TypeId, init: Option<Value>) -> Id {
         let pointer = self.builder.pointer(ty, AddressSpace::Function);
         let first = match init {
@@ -95,7 +94,6 @@ impl Writer<'_> {
         self.compute_as(Spv::ConvertUToPtr, pointer, &[address])
     }
 
-    #[inline(never)]
     pub(super) fn store(&mut self, pointer: Value, value: Value) {
         if self.builder.is_opencl && self.special_store(pointer, value).is_some() {
             return;
@@ -113,7 +111,6 @@ impl Writer<'_> {
         }
     }
 
-    #[inline(never)]
     pub(super) fn index(&mut self, id: InstId, ty: TypeId, base: Value, index: Value) -> Id {
         match self.module.literal(index) {
             Some(index) => self.part(id, ty, base, index.as_int() as Word),
@@ -137,7 +134,6 @@ impl Writer<'_> {
     }
 
     /// Computes the laid-out result of the instruction `id`, and makes it plain if it is used whole.
-    #[inline(never)]
     fn compute_laid_out(&mut self, id: InstId, op: Spv, ty: TypeId, operands: &[Word]) -> Id {
         let laid_out = self.builder.ty_in(ty, Form::LaidOut);
         let value = self.compute_as(op, laid_out, operands);
@@ -237,7 +233,6 @@ impl Writer<'_> {
     }
 
     /// Loads a texture or a sampler from its global or its parameter.
-    #[inline(never)]
     pub(super) fn handle(&mut self, handle: Value) -> Id {
         self.reuse_or(handle, |writer, handle| {
             let variable = writer.value(handle);

@@ -122,7 +122,6 @@ impl<'a> Writer<'a> {
         self.builder.finish(names.collect())
     }
 
-    #[inline(never)]
     fn function(&mut self, handle: FunctionId) {
         let function = &self.module.functions[handle];
         self.point_at(function.span);
@@ -156,7 +155,6 @@ impl<'a> Writer<'a> {
     }
 
     /// Writes up to the first label, and returns the first of the parameters' consecutive ids.
-    #[inline(never)]
     fn open_function(&mut self, id: Id, signature: &[Id]) -> Id {
         let ty = self.builder.function_type(signature);
         self.emit(Spv::Function, [signature[0], id, FunctionControl::NONE.bits(), ty]);
@@ -170,7 +168,6 @@ impl<'a> Writer<'a> {
     }
 
     /// Ends the function whose first block has its instructions from the word `start` on.
-    #[inline(never)]
     fn close_function(&mut self, start: usize, result: TypeId) {
         if self.block.is_some() {
             // With a result, this is where paths that have all returned would meet.
@@ -265,7 +262,6 @@ impl<'a> Writer<'a> {
         };
     }
 
-    #[inline(never)]
     fn call(&mut self, function: FunctionId, ty: TypeId, args: Operands) -> Id {
         let start = self.open_with::<3>(&self.module.code[args]);
         for &global in self.passed_globals(function) {

@@ -14,7 +14,6 @@ impl Writer<'_> {
         self.compute_list(Spv::VectorShuffle, ty, &operands[..2 + ty.rows() as usize])
     }
 
-    #[inline(never)]
     pub(super) fn construct(&mut self, ty: TypeId, parts: Operands) -> Id {
         let parts = &self.module.code[parts];
         if let (&[whole], true) = (parts, ty.is_numeric()) {
@@ -36,7 +35,6 @@ impl Writer<'_> {
         self.repeat(value, shape.rows())
     }
 
-    #[inline(never)]
     fn repeat(&mut self, scalar: Value, count: u32) -> Id {
         let (id, ty) = (self.value(scalar), self.module.type_of(scalar).with_size(count));
         if scalar.as_constant().is_some() {
@@ -51,7 +49,6 @@ impl Writer<'_> {
     }
 
     /// Converts a scalar or a vector to the same shape of another scalar, unless the types are the same.
-    #[inline(never)]
     pub(super) fn convert_id(&mut self, value: Id, from: TypeId, to: TypeId) -> Id {
         if from == to {
             return value;
@@ -98,7 +95,6 @@ impl Writer<'_> {
         if from == to { value } else { self.compute_as(Spv::Bitcast, to, &[value]) }
     }
 
-    #[inline(never)]
     pub(super) fn unary(&mut self, op: UnaryOp, ty: TypeId, value: Value) -> Id {
         let op = match op {
             UnaryOp::Negate => Family::of(ty).pick(Spv::FNegate, Spv::SNegate, Spv::SNegate),
@@ -129,7 +125,6 @@ impl Writer<'_> {
     }
 
     /// A product of floats that is a vector or a matrix. A scalar factor must come second.
-    #[inline(never)]
     fn product(&mut self, ty: TypeId, left: Value, right: Value) -> Id {
         let (left, right) =
             if self.module.type_of(left).is_scalar() { (right, left) } else { (left, right) };

@@ -31,7 +31,7 @@ impl Legalizer<'_> {
 
     /// The commonest operations each have their own copy of what builds them, which knows their kind.
     #[inline(always)]
-    fn instruction(&mut self, id: InstId, inst: &Inst) -> Option<Operand> {
+    pub(super) fn instruction(&mut self, id: InstId, inst: &Inst) -> Option<Operand> {
         let ty = inst.ty;
         let value = match inst.op {
             Op::Member { base, index } => return Some(self.member(base, index, ty)),
@@ -74,6 +74,7 @@ impl Legalizer<'_> {
         Some(value.into())
     }
 
+    /// The operations that share one copy.
     #[inline(never)]
     fn rare_instruction(&mut self, id: InstId, &Inst { op, ty, .. }: &Inst) -> Option<Operand> {
         let value = match op {
@@ -92,12 +93,6 @@ impl Legalizer<'_> {
             _ => self.copy(op, ty),
         };
         Some(value.into())
-    }
-
-    /// What `inst` becomes, as the instruction `id` of the source.
-    #[cold]
-    pub(super) fn other_instruction(&mut self, id: InstId, inst: Inst) -> Option<Operand> {
-        self.instruction(id, &inst)
     }
 
     fn copy(&mut self, op: Op, ty: TypeId) -> Value {

@@ -79,6 +79,7 @@ impl Legalizer<'_> {
     }
 
     /// Computes the late values that `entry` and its callees use, and starts the private variables that need one.
+    #[cold]
     pub(super) fn compute_late_values(&mut self, entry: &EntryPoint) {
         let (source, reached) = (self.source, self.info.reachable([entry.function]));
         let (mut own, mut shared) = (Vec::new(), Vec::new());
@@ -118,7 +119,7 @@ impl Legalizer<'_> {
         let Op::Override { id } = op else {
             // No operation of an override-expression looks at its instruction's handle.
             let any = self.source.functions[entry.function].insts.range().start;
-            let result = self.other_instruction(InstId::new(any), Inst { op, ty, span });
+            let result = self.instruction(InstId::new(any), &Inst { op, ty, span });
             return self.materialize(result.expect("an expression has a value"));
         };
         let (declared, (value, is_set)) = (self.source.overrides[id], self.kept_constant(id));

@@ -12,7 +12,6 @@ use crate::builder::Id;
 use crate::spelling::{Spelling, opencl_spelling, spelling};
 
 impl Writer<'_> {
-    #[inline(never)]
     pub(super) fn intrinsic(&mut self, overload: OverloadId, ty: TypeId, list: Operands) -> Id {
         let args = &self.module.code[list];
         let first = args.first().map_or(TypeId::VOID, |&first| self.number_type(first));
@@ -80,7 +79,6 @@ impl Writer<'_> {
     }
 
     /// Writes the instruction `op` of the environment's extended set.
-    #[inline(never)]
     pub(super) fn extended(&mut self, op: Word, ty: TypeId, args: &[Id]) -> Id {
         let start = self.builder.code.open::<4>();
         args.iter().for_each(|&arg| self.builder.code.push(arg));

@@ -9,7 +9,6 @@ use crate::builder::Id;
 use crate::function::{Words, Writer};
 
 impl Writer<'_> {
-    #[inline(never)]
     pub(super) fn texture(&mut self, call: &TextureCall, ty: TypeId) -> Id {
         let image = self.handle(call.texture);
         let Some(coords) = call.coords else { return self.query(call, image, ty) };

@@ -14,7 +14,6 @@ use crate::function::{Words, Writer};
 
 impl Writer<'_> {
     /// Fails the module at the first entry point or resource that no kernel can stand for.
-    #[inline(never)]
     pub(in crate::function) fn check_kernels(&mut self) {
         let module = self.module;
         for (entry, pipeline) in module.entry_points.iter().zip(&self.lowered.pipelines) {
@@ -32,7 +31,6 @@ impl Writer<'_> {
         }
     }
 
-    #[inline(never)]
     pub(in crate::function) fn kernel(&mut self, entry: &EntryPoint, pipeline: &Pipeline) {
         let (module, id) = (self.module, self.function_id(entry.function));
         let function = &module.functions[entry.function];
