@@ -2,7 +2,7 @@
 
 use super::graph::{BlockId, Condition, Exit, Graph};
 use super::regions::{Content, OUTSIDE, Region};
-use crate::ast::{ExpressionId, Instruction, Opcode};
+use crate::ast::{ExpressionId, Instruction, Opcode, StatementId};
 use crate::program::{Function, Program, Register, Symbol};
 
 /// Past this many sweeps, everything counts as divergent. That keeps the time linear.
@@ -15,28 +15,42 @@ pub(crate) fn find_divergence(
     graph: &Graph,
     region: &mut Region,
 ) {
-    let (first, count) = (function.registers.range().start, function.registers.len());
-    let mut sweep = Sweep { program, graph, first, varies: vec![false; count], changed: false };
-    for _ in 0..MOST_SWEEPS {
-        // Any threads may be the ones that call a function.
-        sweep.region(region, !function.syntax.is_kernel);
-        if !std::mem::take(&mut sweep.changed) {
-            return;
-        }
-    }
-    sweep.region(region, true);
+    // Any threads may be the ones that call a function.
+    Sweep::new(program, function, graph).settle(region, !function.syntax.is_kernel);
 }
 
-struct Sweep<'a> {
+pub(super) struct Sweep<'a> {
     program: &'a Program,
     graph: &'a Graph,
     first: usize,
     /// Whether each register may differ between threads.
     varies: Vec<bool>,
+    /// Whether to count on a program without data races, in which threads that read one address get one value.
+    pub is_race_free: bool,
     changed: bool,
 }
 
-impl Sweep<'_> {
+impl<'a> Sweep<'a> {
+    pub fn new(program: &'a Program, function: &Function, graph: &'a Graph) -> Self {
+        let (first, count) = (function.registers.range().start, function.registers.len());
+        let varies = vec![false; count];
+        Self { program, graph, first, varies, is_race_free: false, changed: false }
+    }
+
+    pub fn settle(&mut self, region: &mut Region, enters_apart: bool) {
+        for _ in 0..MOST_SWEEPS {
+            self.region(region, enters_apart);
+            if !std::mem::take(&mut self.changed) {
+                return;
+            }
+        }
+        self.region(region, true);
+    }
+
+    pub fn vary(&mut self, register: Register) {
+        self.changed |= !std::mem::replace(&mut self.varies[register.index() - self.first], true);
+    }
+
     /// Gives whether threads may leave `region` apart.
     fn region(&mut self, region: &mut Region, enters_apart: bool) -> bool {
         let mut meet_at = if enters_apart { OUTSIDE } else { 0 };
@@ -67,16 +81,8 @@ impl Sweep<'_> {
         let (program, block) = (self.program, &self.graph.blocks[block]);
         for statement in block.statements {
             let Some(instruction) = program.instruction(statement) else { continue };
-            let operands = program.list(instruction.operands).iter().skip(1);
-            if is_divergent
-                || self.gives_each_thread_its_own(instruction)
-                || program.reads(statement).iter().any(|&register| self.register_varies(register))
-                || operands.into_iter().any(|&operand| self.expression_varies(operand))
-            {
-                for register in program.writes(statement) {
-                    self.changed |=
-                        !std::mem::replace(&mut self.varies[register.index() - self.first], true);
-                }
+            if is_divergent || self.result_varies(statement, instruction) {
+                program.writes(statement).iter().for_each(|&register| self.vary(register));
             }
         }
         match block.exit {
@@ -88,13 +94,27 @@ impl Sweep<'_> {
         }
     }
 
+    fn result_varies(&self, statement: StatementId, instruction: &Instruction) -> bool {
+        let program = self.program;
+        // The threads of a reduction all get its result, however they vote.
+        let is_shared =
+            self.is_race_free && matches!(instruction.opcode, Opcode::Bar | Opcode::Barrier);
+        let mut sources = program.list(instruction.operands).iter().skip(1);
+        self.gives_each_thread_its_own(instruction)
+            || !is_shared
+                && (program.reads(statement).iter().any(|&register| self.register_varies(register))
+                    || sources.any(|&source| self.expression_varies(source)))
+    }
+
     fn gives_each_thread_its_own(&self, instruction: &Instruction) -> bool {
         use Opcode::*;
+        let has_any =
+            |words: &[&str]| self.program.modifiers(instruction).any(|it| words.contains(&it));
         match instruction.opcode {
-            Ld => !self
-                .program
-                .modifiers(instruction)
-                .any(|word| matches!(word, "param" | "const" | "nc")),
+            Ld if self.is_race_free && has_any(&["global", "shared", "shared::cta"]) => {
+                has_any(&["volatile", "relaxed", "acquire"])
+            }
+            Ld => !has_any(&["param", "const", "nc"]),
             Activemask | Atom | Call | Elect | Ldmatrix | Match | Mbarrier | Mma | Movmatrix
             | Redux | Shfl | Vote | Wmma => true,
             // Each group of warps has its own result.
@@ -103,11 +123,11 @@ impl Sweep<'_> {
         }
     }
 
-    fn register_varies(&self, register: Register) -> bool {
+    pub fn register_varies(&self, register: Register) -> bool {
         self.varies[register.index() - self.first]
     }
 
-    fn expression_varies(&self, expression: ExpressionId) -> bool {
+    pub fn expression_varies(&self, expression: ExpressionId) -> bool {
         self.program.ast.any(expression, |part| match self.program.symbols[part] {
             Symbol::Special(special, _) => special.varies(),
             Symbol::Registers(registers) => {

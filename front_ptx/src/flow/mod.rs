@@ -13,6 +13,7 @@
 
 mod divergence;
 mod graph;
+mod meetings;
 mod regions;
 mod schedule;
 #[cfg(test)]
@@ -20,5 +21,6 @@ mod tests;
 
 pub(crate) use self::divergence::find_divergence;
 pub(crate) use self::graph::{Block, BlockId, Condition, Duty, Exit, Graph, Role};
+pub(crate) use self::meetings::{Callers, Meetings};
 pub(crate) use self::regions::Region;
 pub(crate) use self::schedule::{Schedule, Step};

@@ -154,4 +154,8 @@ impl Opcode {
             LazyLock::new(|| Opcode::ALL.iter().map(|&opcode| (opcode.name(), opcode)).collect());
         BY_NAME.get(name).copied()
     }
+
+    pub(crate) fn ends_its_thread(self) -> bool {
+        matches!(self, Self::Exit | Self::Trap | Self::Brkpt)
+    }
 }

@@ -52,7 +52,7 @@ impl<'a> Kernel<'a> {
         b.span.set(program.functions[key].syntax.name);
         let block = block_size(program, options, target, key)?;
         let opened = Windows::opened_by(program, &calls);
-        let roles = Roles::new(program, &calls, block, opened, options.emulate_warps);
+        let roles = Roles::new(program, &calls, block, opened, options.emulate_warps)?;
         let frame = Frame::new(program, &calls)?;
         let shared_bytes = frame.shared_bytes(options, target)?;
         let members = parameters::lay_out(program, options, &calls);

@@ -19,6 +19,7 @@ mod roles;
 mod specials;
 mod threads;
 mod turns;
+mod unaligned;
 mod windows;
 
 use xlate_ir::{Diagnostic, Semantics, Span};

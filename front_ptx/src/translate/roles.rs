@@ -5,11 +5,12 @@ use hashbrown::HashMap;
 
 use super::calls::CallGraph;
 use super::modifiers::{Ty, space_named};
+use super::unaligned::may_meet_apart;
 use super::windows::Windows;
-use crate::Program;
 use crate::ast::{ExpressionId, Instruction, Opcode, StateSpace};
 use crate::flow::Role;
 use crate::program::FunctionKey;
+use crate::{Program, Result};
 
 /// What a kernel's threads may have to wait for while others run elsewhere in it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -44,7 +45,7 @@ impl Roles {
         block: Option<[u32; 3]>,
         opened: Windows,
         emulates_warps: bool,
-    ) -> Self {
+    ) -> Result<Self> {
         let all = block.map(|size| u64::from(size.iter().product::<u32>().next_multiple_of(32)));
         let is_partial = |threads| all.is_none() || program.integer(threads) != all;
         let waits = calls.instructions(program).map(|each| match program.barrier(each) {
@@ -52,7 +53,10 @@ impl Roles {
             _ if program.polls(each) => Waits::Lanes,
             _ => Waits::Nothing,
         });
-        let waits = waits.max().unwrap_or(Waits::Nothing);
+        let waits = match waits.max().unwrap_or(Waits::Nothing) {
+            Waits::Nothing if may_meet_apart(program, calls)? => Waits::Barriers,
+            waits => waits,
+        };
         let emulates_warps = emulates_warps || waits > Waits::Nothing;
         let mut roles = Self { of_functions: HashMap::new(), emulates_warps, waits, opened };
         for &function in &calls.order {
@@ -60,7 +64,7 @@ impl Roles {
             let role = each.fold(Role::default(), either);
             roles.of_functions.insert(function, role);
         }
-        roles
+        Ok(roles)
     }
 
     /// The only function without a body that a kernel can reach is the one that traps.
@@ -86,7 +90,7 @@ impl Roles {
             Opcode::Cp => (has("noinc"), false),
             _ => (self.may_update_shared_pair(program, instruction), false),
         };
-        let may_exit = matches!(instruction.opcode, Opcode::Exit | Opcode::Trap | Opcode::Brkpt);
+        let may_exit = instruction.opcode.ends_its_thread();
         Role { is_collective, waits, may_exit }
     }
 

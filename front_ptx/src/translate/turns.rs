@@ -1,4 +1,5 @@
-//! Waits that a barrier of the whole block cannot stand for: barriers of some warps, `bar.arrive` and `mbarrier`.
+//! Waits that a barrier of the whole block cannot stand for: barriers of some warps, `bar.arrive`, `mbarrier`, and
+//! barriers that threads meet at different instructions.
 //!
 //! No target promises that one thread runs while another spins. So a thread that must wait notes what for, and goes to
 //! the one block where all threads meet. There they work out together whose wait is over.
@@ -118,7 +119,8 @@ impl<'a> Body<'a, '_> {
         let (program, b, turns) = (self.program, self.b, self.turns());
         let instruction = self.begin(statement).expect("only an instruction waits");
         if !self.function.syntax.is_kernel {
-            let reason = "in a kernel with `mbarrier` or barriers for some warps, only the kernel itself can wait";
+            let reason = "with `mbarrier`, barriers for some warps, or a `barrier` without `.aligned` that threads \
+                may reach apart, only the kernel itself can wait";
             return Err(program.with_origin(self.refuse(reason), statement));
         }
         let (meeting, members) = match program.barrier(instruction) {

@@ -8,6 +8,7 @@ mod large;
 mod launch;
 mod matrices;
 mod memory;
+mod unaligned;
 mod video;
 
 use xlate::{Options, Shader, Support};
