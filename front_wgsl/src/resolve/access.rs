@@ -1,12 +1,13 @@
 //! References and their parts: loads, `&`, `*`, members, swizzles and indices.
 
-use xlate_ir::{Count, Diagnostic, Literal, Op, Span, Type, TypeId, Value, eval};
+use xlate_ir::{Count, Diagnostic, Literal, Op, ResultStruct, Span, Type, TypeId, Value, eval};
 
 use super::Resolver;
+use super::names::MOST_CANDIDATES;
 use super::operand::{Form, Operand, Stage};
 use super::structure::member_key;
 use crate::Code;
-use crate::report::Result;
+use crate::report::{Reported, Result};
 use crate::syntax::symbols::Symbol;
 
 impl Resolver<'_> {
@@ -99,6 +100,7 @@ impl Resolver<'_> {
     /// A member of the result of a built-in function, such as `fract`.
     #[cold]
     fn predeclared_member(&self, whole: TypeId, name: Symbol) -> Option<(u32, TypeId)> {
+        ResultStruct::of(&self.module.types, whole)?;
         let mut members = (0..).zip(self.module.types.members(whole));
         members
             .find(|(_, member)| &self.module.names[member.name] == self.text(name))
@@ -204,6 +206,9 @@ impl Resolver<'_> {
     #[cold]
     fn unknown_member(&mut self, whole: TypeId, name: Symbol, span: Span) -> Result<Operand> {
         const LISTED: usize = 12;
+        if self.reporter.is_full() {
+            return Err(Reported);
+        }
         let text = self.text(name);
         let error = Diagnostic::error(
             Code::UnknownMember,
@@ -223,7 +228,7 @@ impl Resolver<'_> {
             }
             0 => error,
             1..=LISTED => error.suggest(text, members.clone()).valid_names("members", members),
-            _ => error.suggest(text, members),
+            _ => error.suggest(text, members.take(MOST_CANDIDATES)),
         };
         self.fail(error)
     }

@@ -13,7 +13,7 @@ use crate::syntax::symbols::Symbol;
 use crate::{Code, habits};
 
 /// The declared names that a misspelt one is compared with, so that a huge file is refused quickly.
-const MOST_CANDIDATES: usize = 2000;
+pub(super) const MOST_CANDIDATES: usize = 2000;
 
 impl Resolver<'_> {
     /// A literal, or a name without template arguments.

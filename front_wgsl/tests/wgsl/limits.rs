@@ -81,3 +81,11 @@ fn chains_have_no_limit() {
         rejects(&format!("{calls} fn f{LONG}() {{ f0(); }}"), Code::Recursion);
     });
 }
+
+#[test]
+fn many_misspelt_members_of_a_large_structure_are_refused() {
+    let members: String = (0..limits::MEMBERS).map(|i| format!("m{i}: u32,")).collect();
+    let source =
+        format!("struct S {{ {members} }} fn f(s: S) {{ {} }}", "_ = s.mxxxx;".repeat(20_000));
+    assert_eq!(codes(&source), ["unknown-member"; limits::ERRORS]);
+}
