@@ -27,7 +27,7 @@ impl Resolver<'_> {
             return self.fail(over_limit(name.span, "the number of members", limits::MEMBERS));
         }
         let mut members = SmallVec::<[Member; 16]>::with_capacity(fields.len());
-        let mut whole = Layout { size: 0, align: 1 };
+        let mut whole = Layout::EMPTY;
         for (index, field) in fields.iter().enumerate() {
             members.extend(self.structure_member(field, index + 1 == fields.len(), &mut whole));
         }
@@ -67,9 +67,7 @@ impl Resolver<'_> {
         self.allow(field.attributes, &allowed, "a member")?;
         let ty = self.ty(field.ty)?;
         self.check_member_type(ty, is_last, self.ast.span(field.ty))?;
-        let Layout { size, align } = self.member_layout(field, ty)?;
-        let offset = Layout { size: whole.size, align }.stride();
-        *whole = Layout { size: offset.saturating_add(size), align: whole.align.max(align) };
+        let offset = whole.append(self.member_layout(field, ty)?);
         let io = self.io(field.attributes)?;
         Ok(Member { name: self.add_name(field.name), ty, offset, io, span: field.name.span })
     }

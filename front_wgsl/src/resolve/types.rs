@@ -199,13 +199,13 @@ impl Resolver<'_> {
         if ty.is_numeric() {
             return Ok(());
         }
-        match self.fault(ty, NOT_CONSTRUCTIBLE) {
+        match self.fault(ty, Holds::NOT_CONSTRUCTIBLE) {
             Some(reason) => self.invalid_type(ty, span, role, reason),
             None => Ok(()),
         }
     }
 
-    /// Checks that a parameter or a `let` can have `ty`: constructible, a pointer, a texture or a sampler.
+    /// Checks that a parameter can have `ty`: constructible, a pointer, a texture or a sampler.
     #[inline]
     pub(super) fn check_passable(&mut self, ty: TypeId, role: &str, span: Span) -> Result<()> {
         let types = &self.module.types;
@@ -349,10 +349,3 @@ impl Resolver<'_> {
         self.fail(self.kind_error(found, wanted).valid_names("choices", names))
     }
 }
-
-/// What keeps a type from being constructible.
-pub(super) const NOT_CONSTRUCTIBLE: Holds = Holds::OPAQUE
-    .union(Holds::BUFFER)
-    .union(Holds::RUNTIME_COUNT)
-    .union(Holds::OVERRIDE_COUNT)
-    .union(Holds::ATOMIC);

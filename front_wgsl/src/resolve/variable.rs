@@ -7,7 +7,6 @@ use xlate_ir::{
 
 use super::Resolver;
 use super::operand::{Form, Operand, Stage};
-use super::types::NOT_CONSTRUCTIBLE;
 use crate::Code;
 use crate::report::Result;
 use crate::syntax::ast::{AttributeKind, Attributes, Expr, LocalId, LocalKind, Name, Variable};
@@ -275,8 +274,8 @@ impl Resolver<'_> {
             AddressSpace::Storage if access.can_write() => unshareable,
             AddressSpace::Storage => unshareable | Holds::ATOMIC,
             AddressSpace::Uniform => unshareable | Holds::ATOMIC | Holds::RUNTIME_COUNT,
-            AddressSpace::Immediate => NOT_CONSTRUCTIBLE | Holds::BOOL | Holds::ARRAY,
-            _ => NOT_CONSTRUCTIBLE,
+            AddressSpace::Immediate => Holds::NOT_CONSTRUCTIBLE | Holds::BOOL | Holds::ARRAY,
+            _ => Holds::NOT_CONSTRUCTIBLE,
         };
         let is_wide = space == AddressSpace::Workgroup && self.wide_atomics.contains(&ty);
         match self

@@ -1,5 +1,7 @@
 //! Types, interned so that equality is handle equality, with WGSL's memory layout computed once.
 
+mod description;
+mod facts;
 mod id;
 mod scalar;
 mod spelling;
@@ -8,187 +10,18 @@ mod texture;
 use std::hash::BuildHasher;
 use std::ops::Index;
 
-use bitflags::bitflags;
 use foldhash::fast::FixedState;
 use hashbrown::HashTable;
 
+pub use self::description::{Count, Member, MemberId, Struct, StructId, Type};
+use self::facts::Facts;
+pub use self::facts::{Holds, Layout};
 use self::id::FIRST_INTERNED;
 pub use self::id::{Access, AddressSpace, TypeId};
 pub use self::scalar::Scalar;
 pub use self::texture::{Dimension, TexelFormat, Texture, TextureKind};
 use crate::arena::clone_with_room;
-use crate::{Arena, ExprId, Handle, Io, Name, ResultStruct, Run, Span, handle};
-
-/// What a [`TypeId`] stands for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Type {
-    /// No value.
-    Void,
-    /// A number or a boolean.
-    Scalar(Scalar),
-    /// The scalar and 2 to 4 components.
-    Vector(Scalar, u32),
-    /// The scalar, the columns and the rows.
-    Matrix(Scalar, u32, u32),
-    /// The pointee, the space and the access.
-    Pointer(TypeId, AddressSpace, Access),
-    /// Memory that holds this type and is reached only by atomic intrinsics.
-    Atomic(TypeId),
-    /// The element and the count. Elements are [`Types::stride`] bytes apart.
-    Array(TypeId, Count),
-    /// This many untyped bytes, reached through views.
-    Buffer(Count),
-    /// A structure. Two declarations are two types.
-    Struct(StructId),
-    /// A sampler that filters.
-    Sampler,
-    /// A sampler that compares depths.
-    ComparisonSampler,
-    /// A texture.
-    Texture(Texture),
-    /// Resources at one binding: textures, samplers, or structures that are each a storage buffer. It is only
-    /// ever the type of a global, and with [`Count::Runtime`] the host decides how many there are.
-    BindingArray(TypeId, Count),
-}
-
-/// The length of an array or a buffer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Count {
-    /// Known now; at least 1.
-    Fixed(u32),
-    /// Known when the shader is specialised. Only the outermost type of a workgroup variable has one.
-    Override(ExprId),
-    /// As much as the bound buffer holds, or in workgroup memory as the launch asks for.
-    Runtime,
-}
-
-handle! {
-    /// A [`Struct`] in [`Types`].
-    pub struct StructId;
-}
-
-handle! {
-    /// A [`Member`] in [`Types`].
-    pub struct MemberId;
-}
-
-/// A structure.
-#[derive(Clone, Copy, Debug)]
-pub struct Struct {
-    /// Its name.
-    pub name: Name,
-    /// Its members, by ascending offset. There is at least one.
-    pub members: Run<MemberId>,
-    /// Where it is named in its declaration; [`Span::NONE`] if it is predeclared or generated.
-    pub span: Span,
-}
-
-/// A member of a structure.
-#[derive(Clone, Copy, Debug)]
-pub struct Member {
-    /// Its name.
-    pub name: Name,
-    /// Its type.
-    pub ty: TypeId,
-    /// Its distance in bytes from the start of the structure.
-    pub offset: u32,
-    /// What it is when the structure enters or leaves a stage.
-    pub io: Io,
-    /// Where it is named in its declaration.
-    pub span: Span,
-}
-
-/// A size and an alignment in bytes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Layout {
-    /// The size, saturated at `u32::MAX`. An array whose count is not fixed counts as one element.
-    pub size: u32,
-    /// The alignment, a power of two.
-    pub align: u32,
-}
-
-impl Layout {
-    /// The distance between the elements of an array of this.
-    #[inline]
-    pub fn stride(self) -> u32 {
-        let spare = self.align.wrapping_sub(1);
-        self.size.checked_add(spare).map_or(u32::MAX, |size| size & !spare)
-    }
-}
-
-bitflags! {
-    /// What a type is or holds at any depth.
-    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub struct Holds: u16 {
-        /// A `bool`.
-        const BOOL = 1;
-        /// An abstract number.
-        const ABSTRACT = 1 << 1;
-        /// An `f16`.
-        const F16 = 1 << 2;
-        /// An atomic.
-        const ATOMIC = 1 << 3;
-        /// A matrix.
-        const MATRIX = 1 << 4;
-        /// An array.
-        const ARRAY = 1 << 5;
-        /// An array or a buffer of [`Count::Runtime`].
-        const RUNTIME_COUNT = 1 << 6;
-        /// An array or a buffer of [`Count::Override`].
-        const OVERRIDE_COUNT = 1 << 7;
-        /// Untyped bytes.
-        const BUFFER = 1 << 8;
-        /// A texture, a sampler, a binding array, a pointer or void: something without a layout.
-        const OPAQUE = 1 << 9;
-        /// Bytes that belong to no scalar, which a store must leave alone.
-        const PADDING = 1 << 10;
-    }
-}
-
-/// What is worked out about a type when it is interned.
-#[derive(Clone, Copy, Debug)]
-struct Facts {
-    layout: Layout,
-    holds: Holds,
-    depth: u16,
-}
-
-impl Facts {
-    const OPAQUE: Self =
-        Self { layout: Layout { size: 0, align: 1 }, holds: Holds::OPAQUE, depth: 0 };
-
-    /// Of the type with these bits, if it is spelt in them.
-    const fn of_numeric(bits: usize) -> Self {
-        let ty = TypeId::from_bits(bits as u32);
-        let Some(scalar) = ty.scalar() else { return Self::OPAQUE };
-        let align = scalar.size() * ty.rows().next_power_of_two();
-        let holds = match scalar {
-            Scalar::Bool => Holds::BOOL,
-            Scalar::F16 => Holds::F16,
-            Scalar::AbstractInt | Scalar::AbstractFloat => Holds::ABSTRACT,
-            _ => Holds::empty(),
-        };
-        if !ty.is_matrix() {
-            let layout = Layout { size: scalar.size() * ty.rows(), align };
-            return Self { layout, holds, depth: ty.is_vector() as u16 };
-        }
-        let padding = if ty.rows() == 3 { Holds::PADDING } else { Holds::empty() };
-        let holds = holds.union(Holds::MATRIX).union(padding);
-        Self { layout: Layout { size: align * ty.columns(), align }, holds, depth: 2 }
-    }
-
-    fn repeated(self, count: Count, kind: Holds) -> Self {
-        let (count, mut holds) = match count {
-            Count::Fixed(count) => (count, kind),
-            Count::Override(_) => (1, kind | Holds::OVERRIDE_COUNT),
-            Count::Runtime => (1, kind | Holds::RUNTIME_COUNT),
-        };
-        let stride = self.layout.stride();
-        holds.set(Holds::PADDING, stride != self.layout.size);
-        let layout = Layout { size: stride.saturating_mul(count), ..self.layout };
-        Self { layout, holds: holds | self.holds, depth: self.depth.saturating_add(1) }
-    }
-}
+use crate::{Arena, Handle, Io, Name, ResultStruct, Run, Span};
 
 /// Every type of a module. A type's parts come before it.
 #[derive(Clone, Debug, Default)]
@@ -268,11 +101,9 @@ impl Types {
         name: Name,
         fields: impl IntoIterator<Item = (Name, TypeId, Io)>,
     ) -> TypeId {
-        let mut whole = Layout { size: 0, align: 1 };
+        let mut whole = Layout::EMPTY;
         let place = |(name, ty, io)| {
-            let Layout { size, align } = self.layout(ty);
-            let offset = Layout { size: whole.size, align }.stride();
-            whole = Layout { size: offset.saturating_add(size), align: whole.align.max(align) };
+            let offset = whole.append(self.layout(ty));
             Member { name, ty, offset, io, span: Span::NONE }
         };
         let members: smallvec::SmallVec<[Member; 8]> = fields.into_iter().map(place).collect();
@@ -332,9 +163,7 @@ impl Types {
     /// Whether values of `ty` can be made, loaded, stored and passed.
     #[inline]
     pub fn is_constructible(&self, ty: TypeId) -> bool {
-        let unsized_or_opaque =
-            Holds::RUNTIME_COUNT | Holds::OVERRIDE_COUNT | Holds::BUFFER | Holds::OPAQUE;
-        !self.holds(ty).intersects(unsized_or_opaque | Holds::ATOMIC)
+        !self.holds(ty).intersects(Holds::NOT_CONSTRUCTIBLE)
     }
 
     /// What indexing a vector, a matrix or an array gives.
