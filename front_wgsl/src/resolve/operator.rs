@@ -228,7 +228,7 @@ fn signature(op: BinaryOp, left: TypeId, right: TypeId, stage: Stage) -> Option<
     let scalar = if first == second { first } else { first.common(second)? };
     let (left, right) = (left.with_scalar(scalar), right.with_scalar(scalar));
     let result = if op.is_arithmetic() {
-        arithmetic_result(op, left, right).filter(|_| scalar != Scalar::Bool)?
+        op.arithmetic_result(left, right).filter(|_| scalar != Scalar::Bool)?
     } else if left != right || left.is_matrix() {
         return None;
     } else if op.is_comparison() {
@@ -238,24 +238,4 @@ fn signature(op: BinaryOp, left: TypeId, right: TypeId, stage: Stage) -> Option<
         (scalar.is_integer() || scalar == Scalar::Bool && op != BinaryOp::Xor).then_some(left)?
     };
     Some([left, right, result])
-}
-
-/// The type of `left op right`, for operands of one scalar type.
-#[inline(always)]
-fn arithmetic_result(op: BinaryOp, left: TypeId, right: TypeId) -> Option<TypeId> {
-    if left.is_scalar_or_vector() && right.is_scalar_or_vector() {
-        return (left == right || left.is_scalar() || right.is_scalar()).then_some(left.max(right));
-    }
-    match op {
-        BinaryOp::Add | BinaryOp::Subtract => (left == right).then_some(left),
-        BinaryOp::Multiply if left.is_scalar() => Some(right),
-        BinaryOp::Multiply if right.is_scalar() => Some(left),
-        BinaryOp::Multiply if left.is_vector() => {
-            (left.rows() == right.rows()).then(|| left.with_size(right.columns()))
-        }
-        BinaryOp::Multiply if left.columns() == right.rows() => {
-            Some(TypeId::matrix(left.scalar()?, right.columns(), left.rows()))
-        }
-        _ => None,
-    }
 }

@@ -4,6 +4,7 @@
 //! its side tables once.
 
 mod op;
+mod operator;
 mod value;
 mod value_map;
 
@@ -11,7 +12,8 @@ use std::ops::{Index, IndexMut};
 
 use smallvec::SmallVec;
 
-pub use self::op::{BinaryFlags, BinaryOp, Op, UnaryOp};
+pub use self::op::Op;
+pub use self::operator::{BinaryFlags, BinaryOp, UnaryOp};
 pub use self::value::{Value, ValueKind};
 pub use self::value_map::ValueMap;
 use crate::{Arena, Run, Span, TypeId, handle};
@@ -69,11 +71,7 @@ impl Code {
     pub fn push_marker(&mut self, mut op: Op, span: Span) -> InstId {
         debug_assert!(op.is_marker());
         let (id, mut ty) = (self.next_id(), TypeId::VOID);
-        let opens = matches!(
-            op,
-            Op::If { .. } | Op::Loop { .. } | Op::Switch { .. } | Op::ShortCircuit { .. }
-        );
-        let previous = if opens { None } else { self.open.pop() };
+        let previous = if op.opens_construct() { None } else { self.open.pop() };
         if let Some(next) = previous.and_then(|previous| self.insts[previous].op.link()) {
             *next = Some(id);
         }

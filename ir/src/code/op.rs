@@ -1,9 +1,7 @@
 //! What an instruction does. Every operation has WGSL's meaning until lowering says otherwise.
 
-use bitflags::bitflags;
-
-use super::{InstId, Operands, Value};
-use crate::{FunctionId, Name, OverloadId, OverrideId, Severity, keywords};
+use super::{BinaryFlags, BinaryOp, InstId, Operands, UnaryOp, Value};
+use crate::{FunctionId, Name, OverloadId, OverrideId, Severity};
 
 /// An operation and its operands.
 ///
@@ -130,6 +128,15 @@ impl Op {
         )
     }
 
+    /// Whether it is the first marker of a construct.
+    #[inline]
+    pub(crate) const fn opens_construct(&self) -> bool {
+        matches!(
+            self,
+            Self::If { .. } | Self::Loop { .. } | Self::Switch { .. } | Self::ShortCircuit { .. }
+        )
+    }
+
     /// Whether it is a marker that ends the clause before it, and computes nothing.
     #[inline]
     pub const fn ends_clause(&self) -> bool {
@@ -199,77 +206,5 @@ impl Op {
             | Self::ShortCircuit { next, .. } => Some(next),
             _ => None,
         }
-    }
-}
-
-keywords! {
-    /// An operator with one operand.
-    pub enum UnaryOp {
-        Negate = "-",
-        Not = "!",
-        Complement = "~",
-    }
-}
-
-keywords! {
-    /// An operator with two operands.
-    pub enum BinaryOp {
-        Add = "+",
-        Subtract = "-",
-        Multiply = "*",
-        Divide = "/",
-        Remainder = "%",
-        And = "&",
-        Or = "|",
-        Xor = "^",
-        ShiftLeft = "<<",
-        ShiftRight = ">>",
-        Equal = "==",
-        NotEqual = "!=",
-        Less = "<",
-        LessEqual = "<=",
-        Greater = ">",
-        GreaterEqual = ">=",
-        /// On scalars. In a function, as a plain `Binary`, the right side is free of effects.
-        LogicalAnd = "&&",
-        /// On scalars. In a function, as a plain `Binary`, the right side is free of effects.
-        LogicalOr = "||",
-    }
-}
-
-impl BinaryOp {
-    /// Whether it is one of `+ - * / %`.
-    #[inline]
-    pub const fn is_arithmetic(self) -> bool {
-        matches!(self, Self::Add | Self::Subtract | Self::Multiply | Self::Divide | Self::Remainder)
-    }
-
-    /// Whether it is `<<` or `>>`, whose right side is unsigned whatever the left is.
-    #[inline]
-    pub const fn is_shift(self) -> bool {
-        matches!(self, Self::ShiftLeft | Self::ShiftRight)
-    }
-
-    /// Whether it gives a `bool` for each pair of components.
-    #[inline]
-    pub const fn is_comparison(self) -> bool {
-        matches!(
-            self,
-            Self::Equal
-                | Self::NotEqual
-                | Self::Less
-                | Self::LessEqual
-                | Self::Greater
-                | Self::GreaterEqual
-        )
-    }
-}
-
-bitflags! {
-    /// What is known about a binary operation.
-    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub struct BinaryFlags: u8 {
-        /// The signed result is in range, so a target whose overflow is undefined may compute it directly.
-        const NO_OVERFLOW = 1;
     }
 }

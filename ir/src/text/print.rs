@@ -130,7 +130,7 @@ impl<'a> Printer<'a> {
         let mut depth = 1_usize;
         for id in body.body() {
             let op = code[id].op;
-            let closes = op.is_marker() && !words::opens_construct(op);
+            let closes = op.is_marker() && !op.opens_construct();
             let level = depth.saturating_sub(closes.into());
             depth = level + usize::from(code.next_marker(id).is_some());
             write!(f, "{:1$}", "", 2 * level.min(DEEPEST_INDENT))?;

@@ -1,6 +1,6 @@
 //! The spellings that the printer and the parser share.
 
-use crate::{BinaryOp, Op, Scalar, Severity, UnaryOp};
+use crate::{BinaryOp, Scalar, Severity, UnaryOp};
 
 /// The scalars whose literals have a suffix. The others are written like `u8(3)`.
 pub const SUFFIXES: [(Scalar, char); 4] =
@@ -82,9 +82,4 @@ pub fn identifier(name: &str) -> String {
         plain.insert(0, '_');
     }
     plain
-}
-
-/// Whether the lines after `op` are one level deeper.
-pub fn opens_construct(op: Op) -> bool {
-    matches!(op, Op::If { .. } | Op::Loop { .. } | Op::Switch { .. } | Op::ShortCircuit { .. })
 }

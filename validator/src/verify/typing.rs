@@ -201,8 +201,9 @@ fn binary_result(op: BinaryOp, left: TypeId, right: TypeId) -> Option<TypeId> {
         return fits.then_some(left);
     }
     if op.is_arithmetic() {
-        return (scalar == other && scalar != Scalar::Bool)
-            .then(|| arithmetic_result(op, left, right))?;
+        return op
+            .arithmetic_result(left, right)
+            .filter(|_| scalar == other && scalar != Scalar::Bool);
     }
     let fits = match op {
         BinaryOp::Equal | BinaryOp::NotEqual => true,
@@ -213,22 +214,4 @@ fn binary_result(op: BinaryOp, left: TypeId, right: TypeId) -> Option<TypeId> {
     };
     let result = if op.is_comparison() { left.with_scalar(Scalar::Bool) } else { left };
     (fits && left == right && !left.is_matrix()).then_some(result)
-}
-
-fn arithmetic_result(op: BinaryOp, left: TypeId, right: TypeId) -> Option<TypeId> {
-    let scaled = (left.is_scalar() || right.is_scalar()).then(|| left.max(right));
-    if !left.is_matrix() && !right.is_matrix() {
-        return scaled.or((left == right).then_some(left));
-    }
-    match op {
-        BinaryOp::Add | BinaryOp::Subtract => (left == right).then_some(left),
-        BinaryOp::Multiply if scaled.is_some() => scaled,
-        BinaryOp::Multiply if left.is_vector() => {
-            (left.rows() == right.rows()).then(|| left.with_size(right.columns()))
-        }
-        BinaryOp::Multiply if left.columns() == right.rows() => {
-            Some(TypeId::matrix(left.scalar()?, right.columns(), left.rows()))
-        }
-        _ => None,
-    }
 }

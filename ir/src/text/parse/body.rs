@@ -63,7 +63,7 @@ impl<'a> Parser<'a> {
                 return Err(invalid(format!("loops nest more than {LOOP_DEPTH} deep"), span));
             }
             Op::End | Op::Merge { .. } => drop(open.pop()),
-            _ => open.extend(words::opens_construct(op).then_some(loops)),
+            _ => open.extend(op.opens_construct().then_some(loops)),
         }
         let code = &mut self.module.code;
         let id = if op.is_marker() { code.push_marker(op, span) } else { code.push(op, ty, span) };
@@ -122,7 +122,7 @@ impl<'a> Parser<'a> {
             "discard" => Op::Discard,
             _ => self.operation(word, TypeId::VOID)?,
         };
-        if words::opens_construct(op) { self.opening(op) } else { Ok(op) }
+        if op.opens_construct() { self.opening(op) } else { Ok(op) }
     }
 
     fn case(&mut self) -> Parsed<Op> {
