@@ -92,7 +92,7 @@ impl<H: Handle, T> Arena<H, T> {
 
     /// A copy with room for `more` elements.
     #[inline]
-    pub fn clone_with_room(&self, more: usize) -> Self
+    pub(crate) fn clone_with_room(&self, more: usize) -> Self
     where
         T: Copy,
     {

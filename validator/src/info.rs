@@ -86,12 +86,6 @@ impl FunctionInfo {
         sites: Slice::EMPTY,
         samplings: Slice::EMPTY,
     };
-
-    /// Whether a call matters even if nothing uses its result.
-    #[inline]
-    pub fn has_side_effects(&self) -> bool {
-        self.actions.intersects(Actions::WRITES | Actions::DISCARDS | Actions::BARRIERS)
-    }
 }
 
 /// One function's share of a pool.

@@ -30,7 +30,7 @@ impl Evaluator<'_> {
     }
 
     /// `value` as a `ty` of the same shape, by [`convert`](super::convert) on each of its scalars.
-    pub fn convert(&mut self, value: ConstId, ty: TypeId) -> Result<ConstId> {
+    pub(super) fn convert(&mut self, value: ConstId, ty: TypeId) -> Result<ConstId> {
         if self.constants.type_of(value) == ty {
             return Ok(value);
         }
@@ -53,14 +53,14 @@ impl Evaluator<'_> {
     }
 
     /// The element, column or component of `base` at the integer `index`.
-    pub fn index(&mut self, base: ConstId, index: ConstId) -> Result<ConstId> {
+    pub(super) fn index(&mut self, base: ConstId, index: ConstId) -> Result<ConstId> {
         let index = self.constants.literal(index).expect("an index is a scalar");
         check_index(index, self.types.part_count(self.constants.type_of(base)))?;
         self.member(base, index.as_int() as u32)
     }
 
     /// The part of `base` at `index`, which is in range.
-    pub fn member(&mut self, base: ConstId, index: u32) -> Result<ConstId> {
+    pub(super) fn member(&mut self, base: ConstId, index: u32) -> Result<ConstId> {
         Ok(match self.constants.get(base) {
             Constant::Composite(parts) => parts[index as usize],
             _ => self.constants.zero(self.part_type(self.constants.type_of(base), index)),
@@ -68,7 +68,12 @@ impl Evaluator<'_> {
     }
 
     /// The `ty` made of the components of `vector` that `pattern` names.
-    pub fn swizzle(&mut self, ty: TypeId, vector: ConstId, pattern: [u8; 4]) -> Result<ConstId> {
+    pub(super) fn swizzle(
+        &mut self,
+        ty: TypeId,
+        vector: ConstId,
+        pattern: [u8; 4],
+    ) -> Result<ConstId> {
         let mut picked = [vector; 4];
         let picked = &mut picked[..ty.rows() as usize];
         for (component, index) in picked.iter_mut().zip(pattern) {

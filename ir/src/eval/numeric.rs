@@ -43,12 +43,17 @@ pub(super) fn from_memory(scalar: Scalar, bits: u64) -> Literal {
 
 impl Evaluator<'_> {
     /// The value of `op value`.
-    pub fn unary(&mut self, op: UnaryOp, value: ConstId) -> Result<ConstId> {
+    pub(super) fn unary(&mut self, op: UnaryOp, value: ConstId) -> Result<ConstId> {
         self.map(value, self.constants.type_of(value), |lane| scalar::unary(op, lane))
     }
 
     /// The value of `left op right`. Both sides of `&&` and `||` are already evaluated.
-    pub fn binary(&mut self, op: BinaryOp, left: ConstId, right: ConstId) -> Result<ConstId> {
+    pub(super) fn binary(
+        &mut self,
+        op: BinaryOp,
+        left: ConstId,
+        right: ConstId,
+    ) -> Result<ConstId> {
         let (left_type, right_type) = (self.constants.type_of(left), self.constants.type_of(right));
         let (left, right) = (lanes(self.constants, left), lanes(self.constants, right));
         let scales = left_type.is_scalar() || right_type.is_scalar();
@@ -84,7 +89,7 @@ impl Evaluator<'_> {
     }
 
     /// The bits of the concrete `value` as a `ty` of the same size.
-    pub fn bitcast(&mut self, value: ConstId, ty: TypeId) -> Result<ConstId> {
+    pub(super) fn bitcast(&mut self, value: ConstId, ty: TypeId) -> Result<ConstId> {
         let target = ty.scalar().expect("a bitcast gives a scalar or a vector");
         let bytes_of = |lane: Literal| {
             lane.memory_bits().to_le_bytes().into_iter().take(lane.scalar().size() as usize)

@@ -96,8 +96,6 @@ fn actions_and_features_are_inherited() {
     assert_eq!(facts("bump"), (Actions::WRITES, Features::empty()));
     assert_eq!(facts("pure"), (Actions::empty(), Features::empty()));
     assert_eq!(facts("reader"), (Actions::READS_MUTABLE, Features::F16));
-    let matters = |name| info[function(&module, name)].has_side_effects();
-    assert_eq!(["bump", "pure", "reader", "edge"].map(matters), [true, false, false, true]);
     let all = Actions::READS_MUTABLE | Actions::DERIVATIVES | Actions::DISCARDS;
     assert_eq!(facts("main"), (all, Features::F16 | Features::SUBGROUPS));
 }

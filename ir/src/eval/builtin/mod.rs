@@ -19,7 +19,7 @@ impl Evaluator<'_> {
     ///
     /// # Panics
     /// If the function is not [constant](Intrinsic::is_const).
-    pub fn intrinsic(
+    pub(super) fn intrinsic(
         &mut self,
         intrinsic: Intrinsic,
         ty: TypeId,
