@@ -24,10 +24,10 @@ mod syntax;
 
 use std::sync::Arc;
 
-use xlate_ir::{Diagnostic, Module, Span};
+use xlate_ir::{Diagnostic, Module};
 
 pub use self::code::Code;
-use self::report::{Reporter, over_limit};
+use self::report::{Reporter, source_too_large};
 pub use self::syntax::link::{LinkOptions, Linked, Load, ModuleCache, link, uses_wesl};
 
 /// What is accepted beyond standard WGSL.
@@ -52,11 +52,7 @@ pub fn parse_with(
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Option<Module> {
     if source.len() > limits::SOURCE_BYTES {
-        diagnostics.push(over_limit(
-            Span::new(0, 1),
-            "the size of the source in bytes",
-            limits::SOURCE_BYTES,
-        ));
+        diagnostics.push(source_too_large());
         return None;
     }
     let mut reporter = Reporter::default();

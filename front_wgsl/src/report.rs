@@ -60,6 +60,12 @@ pub(crate) fn over_limit(span: Span, what: &str, limit: usize) -> Diagnostic {
     Diagnostic::error(Code::LimitExceeded, format!("{what} exceeds the limit of {limit}")).at(span)
 }
 
+/// The error for a text past [`limits::SOURCE_BYTES`].
+#[cold]
+pub(crate) fn source_too_large() -> Diagnostic {
+    over_limit(Span::new(0, 1), "the size of the source in bytes", limits::SOURCE_BYTES)
+}
+
 /// `1 argument` or `2 arguments`.
 pub(crate) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use xlate_ir::{Diagnostic, Span};
 
 use super::Result;
-use crate::report::{Reporter, over_limit};
+use crate::report::{Reporter, source_too_large};
 use crate::syntax::lexer::lex;
 use crate::syntax::symbols::Symbol;
 use crate::syntax::token::{Kind, Token};
@@ -27,11 +27,7 @@ impl Tokens {
     pub fn new(source: Arc<str>) -> (Self, Vec<Diagnostic>) {
         let (mut reporter, fits) = (Reporter::default(), source.len() <= limits::SOURCE_BYTES);
         if !fits {
-            reporter.report(over_limit(
-                Span::new(0, 1),
-                "the size of the source in bytes",
-                limits::SOURCE_BYTES,
-            ));
+            reporter.report(source_too_large());
         }
         let lexed = lex(if fits { &source } else { "" }, &mut reporter);
         let (list, symbol_count, is_complete) =
