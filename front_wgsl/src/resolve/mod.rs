@@ -142,6 +142,7 @@ struct Resolver<'a> {
     entities: Arena<DeclId, Option<Entity>>,
     /// What each local stands for unless it has an error, and each symbol once it has been used.
     slots: Arena<Slot, Option<Operand>>,
+    /// The constant scalars so far, written or computed.
     literals: Arena<LiteralId, literal::Entry>,
     members: MemberIndex,
     /// Where each `@id` was given.

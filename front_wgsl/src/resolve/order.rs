@@ -1,4 +1,4 @@
-//! The order of module-scope declarations: each after all that it mentions.
+//! Binds module-scope names, and orders their declarations: each after all that it mentions.
 
 use xlate_ir::{Arena, Diagnostic};
 

@@ -256,7 +256,7 @@ pub(crate) enum StmtKind {
 pub(crate) struct Clause {
     /// The condition, or the case values.
     pub values: Expr,
-    /// Whether `default` is among its selectors.
+    /// Whether it is a last `else`, or has `default` among its selectors.
     pub is_default: bool,
     pub body: BlockId,
 }
@@ -279,6 +279,7 @@ pub(super) enum Takes {
     Values(usize),
     /// One or two context-dependent names.
     Words,
+    /// A severity and a rule.
     Filter,
 }
 

@@ -8,7 +8,7 @@ use super::symbols::Symbol;
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Token {
     pub kind: Kind,
-    /// The index of its symbol.
+    /// The index of its symbol, or zero if it has none.
     pub index: u32,
     pub span: Span,
 }
@@ -47,6 +47,7 @@ macro_rules! kinds {
     };
 }
 
+// The order matters: `is_leaf`, `is_keyword` and `is_assignment` each test a range.
 kinds! {
     others {
         ShiftRight "`>>`" GreaterEqual "`>=`" ShiftRightEqual "`>>=`" OpenTemplate "`<`" CloseTemplate "`>`"

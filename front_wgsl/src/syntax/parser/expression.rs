@@ -16,7 +16,8 @@ use crate::syntax::token::{Kind, Token};
 #[derive(Clone, Copy)]
 pub(super) struct Pending {
     group: Group,
-    /// What it adds when it ends. A parenthesis adds nothing, and a list is counted then.
+    /// What it adds when it ends. A list gets its count then. A parenthesis and the whole expression add
+    /// nothing, and hold `Index` only to fill the place.
     node: NodeKind,
     /// Where the construct starts.
     start: u32,

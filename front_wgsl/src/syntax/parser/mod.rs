@@ -8,6 +8,7 @@ mod errors;
 mod expression;
 mod foreign;
 mod operator;
+mod recovery;
 mod scope;
 mod statement;
 
@@ -67,8 +68,11 @@ struct Parser<'a, 'r> {
     /// The clauses of the unfinished statements. They move to the tree when their statement ends, so that
     /// siblings lie together there.
     open_clauses: SmallVec<[Clause; 8]>,
+    /// The operators and open brackets of the current expression.
     pending: Vec<Pending>,
+    /// How many of those are brackets or prefix operators.
     expression_depth: usize,
+    /// How many of those are template lists.
     template_depth: u16,
     /// Whether an error has made the parser skip part of the current declaration.
     is_broken: bool,
