@@ -23,21 +23,15 @@ bitflags! {
 }
 
 bitflags! {
-    /// What a function may do, itself or through its callees, besides giving a result.
+    /// What a function may do, itself or through its callees, that involves other invocations.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
     pub struct Actions: u8 {
-        /// Reads a global that can change.
-        const READS_MUTABLE = 1;
-        /// Writes a global, or through a parameter.
-        const WRITES = 1 << 1;
         /// Discards.
-        const DISCARDS = 1 << 2;
+        const DISCARDS = 1;
         /// Takes a derivative, as sampling without a level does.
-        const DERIVATIVES = 1 << 3;
-        /// Waits at a barrier.
-        const BARRIERS = 1 << 4;
+        const DERIVATIVES = 1 << 1;
         /// Exchanges values within a subgroup or a quad.
-        const SUBGROUPS = 1 << 5;
+        const SUBGROUPS = 1 << 2;
     }
 }
 

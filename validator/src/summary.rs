@@ -114,8 +114,6 @@ impl Scanner<'_> {
                 Op::Load { pointer } => self.charge(pointer, Uses::READ),
                 Op::Store { pointer, .. } => self.charge(pointer, Uses::WRITE),
                 Op::Convert { .. } if ty.space() == Some(AddressSpace::Device) => {
-                    // It has no root to charge, so it counts as both read and written.
-                    self.current.actions |= Actions::READS_MUTABLE | Actions::WRITES;
                     self.current.features |= Features::DEVICE_ADDRESSES;
                 }
                 Op::Index { base, .. }
@@ -182,9 +180,6 @@ impl Scanner<'_> {
             ValueKind::Inst(id) if self.params.contains(id) => {
                 let position = id.index() - self.params.range().start;
                 self.info.params[self.current.params.range()][position] |= uses;
-                if uses.contains(Uses::WRITE) {
-                    self.current.actions |= Actions::WRITES;
-                }
             }
             _ => {}
         }
@@ -206,12 +201,6 @@ impl Scanner<'_> {
         self.current.stages &= stages_of(self.module, global);
         if self.module.types.holds(global.ty).contains(Holds::F16) {
             self.current.features |= Features::F16;
-        }
-        if uses.contains(Uses::WRITE) {
-            self.current.actions |= Actions::WRITES;
-        }
-        if uses.contains(Uses::READ) && is_writable(self.module, global) {
-            self.current.actions |= Actions::READS_MUTABLE;
         }
     }
 
@@ -264,21 +253,12 @@ impl Scanner<'_> {
         self.current.stages &= theirs.stages;
         self.current.features |= theirs.features;
         self.current.needs_uniformity |= theirs.needs_uniformity;
-        // A write through a parameter counts only once it is charged to this function's own roots.
-        self.current.actions |= theirs.actions - Actions::WRITES;
-        if theirs.features.contains(Features::DEVICE_ADDRESSES) {
-            self.current.actions |= Actions::WRITES;
-        }
-        let mut all = Uses::empty();
+        self.current.actions |= theirs.actions;
         for at in theirs.globals.range() {
             let Page { number, used, uses } = self.info.pages[at];
             for (ours, theirs) in self.page(number as usize, used).uses.iter_mut().zip(uses) {
                 *ours |= theirs;
-                all |= theirs;
             }
-        }
-        if all.contains(Uses::WRITE) {
-            self.current.actions |= Actions::WRITES;
         }
     }
 
@@ -308,12 +288,11 @@ impl Scanner<'_> {
         self.current.stages &= intrinsic.stages();
         match intrinsic.uniformity() {
             Some(Uniformity::Derivative) => self.current.actions |= Actions::DERIVATIVES,
-            Some(Uniformity::Barrier) => self.current.actions |= Actions::BARRIERS,
             Some(Uniformity::Subgroup) => {
                 self.current.actions |= Actions::SUBGROUPS;
                 self.current.features |= Features::SUBGROUPS;
             }
-            None => {}
+            Some(Uniformity::Barrier) | None => {}
         }
         let Some(touch) = intrinsic.touch() else { return };
         let target = args[overload.position(Usage::Texture).unwrap_or(0)];

@@ -20,7 +20,7 @@ impl Resolver<'_> {
     pub(super) fn statements(&mut self, mut next: Option<StmtId>) -> Behavior {
         let mut behavior = Behavior::NEXT;
         while let Some(stmt) = next.map(|id| &self.ast.stmts[id]) {
-            next = stmt.next;
+            next = stmt.next.filter(|_| !self.reporter.is_full());
             behavior =
                 behavior.then(self.filtered(stmt.attributes, |resolver| resolver.statement(stmt)));
         }

@@ -59,6 +59,8 @@ fn literals_have_their_exact_values() {
     assert_eq!(value("0x.8"), Literal::f32(0.5));
     assert_eq!(value("0x1p-149f"), Literal::f32(f32::from_bits(1)));
     assert_eq!(value("0x1.ffcp15h"), Literal::float(Scalar::F16, 65504.0));
+    // By way of `f32` this would be a tie, and round down to 1.
+    assert_eq!(value("1.00048828125001h"), Literal::float(Scalar::F16, 1.0009765625));
     assert_eq!(value("00.5e1"), Literal::f32(5.0));
     assert_eq!(value("1e-999"), Literal::f32(0.0));
     assert_eq!(value("9223372036854775807 == 0x7fffffffffffffff"), Literal::bool(true));

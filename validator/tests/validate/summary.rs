@@ -93,10 +93,9 @@ fn actions_and_features_are_inherited() {
         let summary = info[function(&module, name)];
         (summary.actions, summary.features)
     };
-    assert_eq!(facts("bump"), (Actions::WRITES, Features::empty()));
     assert_eq!(facts("pure"), (Actions::empty(), Features::empty()));
-    assert_eq!(facts("reader"), (Actions::READS_MUTABLE, Features::F16));
-    let all = Actions::READS_MUTABLE | Actions::DERIVATIVES | Actions::DISCARDS;
+    assert_eq!(facts("reader"), (Actions::empty(), Features::F16));
+    let all = Actions::DERIVATIVES | Actions::DISCARDS;
     assert_eq!(facts("main"), (all, Features::F16 | Features::SUBGROUPS));
 }
 

@@ -145,7 +145,7 @@ impl Lexer<'_, '_> {
     #[cold]
     fn make_room(&mut self, at: usize) {
         let (count, rest) = (self.tokens.len() as u64, (self.source.len() - at) as u64);
-        let expected = count * rest / at.max(1) as u64;
+        let expected = (count * rest / at.max(1) as u64).min(rest / 3);
         self.tokens.reserve_exact((expected + (expected + count) / 8) as usize);
     }
 

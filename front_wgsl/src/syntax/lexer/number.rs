@@ -1,7 +1,6 @@
 //! Numeric literals (WGSL §3.5.2).
 
-use half::f16;
-use xlate_ir::{Diagnostic, Literal, Scalar, Span};
+use xlate_ir::{Diagnostic, Literal, Scalar, Span, eval};
 
 use crate::Code;
 
@@ -214,10 +213,8 @@ fn scale(significand: u64, power: i64) -> (f64, bool) {
 /// `value` rounded to `scalar`.
 #[inline(always)]
 fn round(value: f64, scalar: Scalar) -> Result<Literal, Fault> {
-    let (most, rounded) = match scalar {
-        Scalar::F32 => (f32::MAX.into(), f64::from(value as f32)),
-        Scalar::F16 => (f16::MAX.into(), f16::from_f64(value).into()),
-        _ => (f64::MAX, value),
-    };
-    if value > most { Err(Fault::OutOfRange(scalar)) } else { Ok(Literal::float(scalar, rounded)) }
+    eval::convert(Literal::float(Scalar::AbstractFloat, value), scalar)
+        .ok()
+        .filter(|_| value.is_finite())
+        .ok_or(Fault::OutOfRange(scalar))
 }
