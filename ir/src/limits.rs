@@ -12,5 +12,7 @@ pub const TYPE_DEPTH: u32 = 255;
 pub const TYPE_BYTES: u32 = 1 << 31;
 /// The nodes that a constant expands to. A zero value counts as one.
 pub const CONSTANT_NODES: u32 = 1_000_000;
+/// The globals that a function uses, with those of its callees, summed over the functions.
+pub const GLOBAL_USES: u32 = 1 << 24;
 /// The errors that one run reports before it stops looking.
 pub const REPORTED_ERRORS: usize = 50;

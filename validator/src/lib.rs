@@ -28,7 +28,7 @@ pub use crate::verify::{verify, verify_written};
 ///
 /// Gives `None` if it found an error, and the summary otherwise.
 pub fn validate(module: &Module, diagnostics: &mut Vec<Diagnostic>) -> Option<ModuleInfo> {
-    let info = summarize(module);
+    let info = summarize(module).map_err(|error| diagnostics.push(error)).ok()?;
     let mut report = Report::new(diagnostics);
     rules::check(module, &info, &mut report);
     uniformity::check(module, &info, &mut report);

@@ -35,6 +35,8 @@ xlate_ir::diagnostic_codes! {
     SubgroupUniformity = "subgroup-uniformity",
     /// A barrier in non-uniform control flow, or a uniform load through a non-uniform pointer.
     BarrierUniformity = "barrier-uniformity",
+    /// Functions that use more globals between them than the limit.
+    TooManyUses = "too-many-uses",
     /// IR that is not structurally sound.
     MalformedIr = "malformed-ir",
 }

@@ -8,23 +8,25 @@ use std::mem;
 use hashbrown::HashSet;
 use smallvec::SmallVec;
 use xlate_ir::{
-    AddressSpace, Arena, Builtin, Function, FunctionId, Global, GlobalId, Holds, Inst, InstId,
-    Intrinsic, Io, Module, Op, OverloadId, Run, Scalar, Stages, TextureKind, Touch, Type, TypeId,
-    Uniformity, Usage, Value, ValueKind,
+    AddressSpace, Arena, Builtin, Diagnostic, Function, FunctionId, Global, GlobalId, Holds, Inst,
+    InstId, Intrinsic, Io, Module, Op, OverloadId, Run, Scalar, Stages, TextureKind, Touch, Type,
+    TypeId, Uniformity, Usage, Value, ValueKind, limits,
 };
 
 use crate::info::{Page, Sampling, Site, Slice};
-use crate::{Actions, Features, FunctionInfo, ModuleInfo, Uses, order};
+use crate::{Actions, Code, Features, FunctionInfo, ModuleInfo, Uses, order};
 
 /// Summarises a sound module, whatever the order of its functions, without checking any rule.
+///
+/// Fails if the functions use too many globals between them.
 ///
 /// # Panics
 ///
 /// If functions call each other in a cycle, which [`verify`](crate::verify) refuses.
-pub fn summarize(module: &Module) -> ModuleInfo {
+pub fn summarize(module: &Module) -> Result<ModuleInfo, Diagnostic> {
     let reordered = || scan(module, order::callee_first(module).ok()?);
     let as_listed = scan(module, module.functions.handles().into_iter().collect());
-    let mut info = as_listed.or_else(reordered).expect("a sound module has no cycle of calls");
+    let mut info = as_listed.or_else(reordered).expect("a sound module has no cycle of calls")?;
     for entry in &module.entry_points {
         let types =
             module.code[module.functions[entry.function].params()].iter().map(|param| param.ty);
@@ -33,11 +35,11 @@ pub fn summarize(module: &Module) -> ModuleInfo {
             info.functions[entry.function].features |= Features::SUBGROUPS;
         }
     }
-    info
+    Ok(info)
 }
 
 /// Scans the functions in `order`, and gives up if one comes before a callee.
-fn scan(module: &Module, order: Vec<FunctionId>) -> Option<ModuleInfo> {
+fn scan(module: &Module, order: Vec<FunctionId>) -> Option<Result<ModuleInfo, Diagnostic>> {
     let count = order.len();
     let blank = |number| Page { number, used: 0, uses: [Uses::empty(); Page::LEN] };
     let mut scanner = Scanner {
@@ -59,8 +61,26 @@ fn scan(module: &Module, order: Vec<FunctionId>) -> Option<ModuleInfo> {
         params: Run::EMPTY,
         current: FunctionInfo::EMPTY,
     };
-    order.iter().try_for_each(|&id| scanner.function(id, &module.functions[id]))?;
-    Some(ModuleInfo { order, ..scanner.info })
+    let mut uses = 0;
+    for &id in &order {
+        scanner.function(id, &module.functions[id])?;
+        uses += scanner.info.pages(id).iter().map(|page| page.used.count_ones()).sum::<u32>();
+        if uses > limits::GLOBAL_USES {
+            return Some(Err(too_many_uses(&module.functions[id])));
+        }
+    }
+    Some(Ok(ModuleInfo { order, ..scanner.info }))
+}
+
+#[cold]
+fn too_many_uses(function: &Function) -> Diagnostic {
+    let message = format!(
+        "the globals that each function uses, itself or through its callees, exceed the limit of {} in all",
+        limits::GLOBAL_USES
+    );
+    Diagnostic::error(Code::TooManyUses, message)
+        .at(function.span)
+        .help("put the variables in one structure or array")
 }
 
 struct Scanner<'a> {

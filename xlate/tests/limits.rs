@@ -186,3 +186,13 @@ fn a_long_cycle_of_imports_or_of_imported_calls_is_an_error() {
     let call = "fn f(a: u32) -> u32 { return super::m{j}::f(a); }";
     assert_located(&chain(5000, call, &call.replace("{j}", "0")).unwrap_err(), "itself");
 }
+
+#[test]
+fn a_chain_of_calls_that_each_add_a_global_is_refused_past_the_limit() {
+    let chain = |count| {
+        let links = each(count, "var<private> p{i}: u32; fn f{i}() { p{i}++; f{j}(); }");
+        Shader::from_wgsl(wgsl(&format!("{links} fn f{count}() {{}}"), "f0();"))
+    };
+    assert!(chain(5_700).is_ok());
+    assert_located(&chain(5_800).unwrap_err(), "limit of 16777216");
+}

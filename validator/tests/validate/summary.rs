@@ -35,7 +35,7 @@ fn uses_through_parameters_are_charged_to_the_global() {
         fn middle() { work(&list, &out, &count, 1); _ = named; }
         fn top() { middle(); middle(); }",
     );
-    let info = summarize(&module);
+    let info = summarize(&module).unwrap();
     let (atomic_read, none) = (Uses::ATOMIC | Uses::READ, Uses::empty());
     assert_eq!(
         info.params(function(&module, "work")),
@@ -56,7 +56,7 @@ fn globals_far_apart_are_all_kept() {
     let module = crate::module(&format!("{declarations} {users}"));
     let expected =
         [("g000", Uses::READ), ("g032", Uses::READ | Uses::WRITE), ("g199", Uses::WRITE)];
-    assert_eq!(globals(&module, &summarize(&module), "b"), expected);
+    assert_eq!(globals(&module, &summarize(&module).unwrap(), "b"), expected);
 }
 
 #[test]
@@ -69,7 +69,7 @@ fn textures_pair_with_samplers_through_parameters() {
         fn other() -> vec4f { return tap(far, a); }
         @fragment fn main() { _ = tap_near(a) + tap_near(a) + tap(far, b); }",
     );
-    let pairs = summarize(&module).sampled_pairs(function(&module, "main"));
+    let pairs = summarize(&module).unwrap().sampled_pairs(function(&module, "main"));
     let mut pairs: Vec<_> =
         pairs.iter().map(|&(t, s)| (name(&module, t), name(&module, s))).collect();
     pairs.sort_unstable();
@@ -88,7 +88,7 @@ fn actions_and_features_are_inherited() {
         fn edge() { if fwidth(1.0) > 0 { discard; } }
         @fragment fn main(@builtin(subgroup_size) size: u32) { edge(); _ = reader(); }",
     );
-    let info = summarize(&module);
+    let info = summarize(&module).unwrap();
     let facts = |name| {
         let summary = info[function(&module, name)];
         (summary.actions, summary.features)
@@ -104,7 +104,7 @@ fn a_caller_may_be_listed_before_its_callee() {
     let source =
         "var<private> @x: u32\nfn caller() {\ncall callee()\n}\nfn callee() {\nstore @x, 1u\n}";
     let module = text::parse(source).unwrap();
-    let info = summarize(&module);
+    let info = summarize(&module).unwrap();
     assert_eq!(info.callee_first(), ["callee", "caller"].map(|name| function(&module, name)));
     assert_eq!(globals(&module, &info, "caller"), [("x", Uses::WRITE)]);
 }

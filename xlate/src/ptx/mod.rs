@@ -96,7 +96,7 @@ impl Kernels {
             assumes_fused_fma: options.ptx.fused_fma && !target.fused_fma,
             emulates_subnormals: options.ptx.emulate_subnormals,
         });
-        let info = xlate_validator::summarize(&built.module);
+        let info = xlate_validator::summarize(&built.module)?;
         Ok(Program { module: built.module, info, origin })
     }
 }

@@ -12,7 +12,7 @@ pub fn prefer_native_warps(shader: &Shader, options: Options, threads: u32) -> O
     let native = options.clone().warp(Support::Native);
     let output = shader.translate(&native).ok().filter(|_| threads.is_multiple_of(32));
     let suits = output.as_ref().and_then(|output| output.lowered_ir()).is_some_and(|module| {
-        let info = xlate_validator::summarize(module);
+        let info = xlate_validator::summarize(module).expect("it was within the limits as source");
         module.functions.iter().all(|(_, function)| exchanges_in_step(module, &info, function))
     });
     if suits { native } else { options }
