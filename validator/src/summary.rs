@@ -6,7 +6,7 @@
 use std::mem;
 
 use hashbrown::HashSet;
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 use xlate_ir::{
     AddressSpace, Arena, Builtin, Diagnostic, Function, FunctionId, Global, GlobalId, Holds, Inst,
     InstId, Intrinsic, Io, Module, Op, OverloadId, Run, Scalar, Stages, TextureKind, Touch, Type,
@@ -53,7 +53,7 @@ fn scan(module: &Module, order: Vec<FunctionId>) -> Option<Result<ModuleInfo, Di
             ),
             ..ModuleInfo::default()
         },
-        last_caller: Arena::filled(count, None),
+        last_caller: smallvec![None; count],
         pages: (0..module.globals.len().div_ceil(Page::LEN) as u32).map(blank).collect(),
         touched: SmallVec::new(),
         samplings: HashSet::default(),
@@ -87,7 +87,7 @@ struct Scanner<'a> {
     module: &'a Module,
     info: ModuleInfo,
     /// For each function that has been scanned, the latest caller to list it; at first, itself.
-    last_caller: Arena<FunctionId, Option<FunctionId>>,
+    last_caller: SmallVec<[Option<FunctionId>; 16]>,
     /// The uses of every global by this function.
     pages: SmallVec<[Page; 2]>,
     /// The numbers of the pages that have a use.
@@ -117,8 +117,10 @@ impl Scanner<'_> {
         self.current.sites = Slice::since(sites, &self.info.sites);
         self.current.samplings = Slice::since(samplings, &self.info.samplings);
         self.info.functions[id] = self.current;
-        self.last_caller[id] = Some(id);
-        self.samplings = HashSet::default();
+        self.last_caller[id.index()] = Some(id);
+        if !self.samplings.is_empty() {
+            self.samplings = HashSet::default();
+        }
         Some(())
     }
 
@@ -140,7 +142,7 @@ impl Scanner<'_> {
                 | Op::Member { base, .. }
                 | Op::View { buffer: base, .. }
                 | Op::Convert { value: base } => self.derive(id, base),
-                Op::Let { value, .. } => {
+                Op::Let { value, .. } if !ty.is_numeric() => {
                     self.note_type(ty);
                     self.derive(id, value);
                 }
@@ -184,7 +186,7 @@ impl Scanner<'_> {
     }
 
     /// Gives `id` the root of `base`. That of a value that is no pointer or handle is never asked for.
-    #[inline]
+    #[inline(always)]
     fn derive(&mut self, id: InstId, base: Value) {
         self.info.roots[id] = Some(self.info.root(base));
         if let Some(global) = base.as_global() {
@@ -248,7 +250,7 @@ impl Scanner<'_> {
 
     #[inline(never)]
     fn call(&mut self, site: Site, callee: FunctionId, args: &[Value]) -> Option<()> {
-        if self.last_caller[callee].replace(self.id)? != self.id {
+        if self.last_caller[callee.index()].replace(self.id)? != self.id {
             self.inherit(callee);
         }
         self.info.sites.push(site);

@@ -86,7 +86,12 @@ impl<'a> Resolver<'a> {
     }
 
     /// What `attributes` say of a stage's input or output.
+    #[inline(always)]
     pub(super) fn io(&mut self, attributes: Attributes) -> Result<Io> {
+        if attributes.is_empty() { Ok(Io::NONE) } else { self.stated_io(attributes) }
+    }
+
+    fn stated_io(&mut self, attributes: Attributes) -> Result<Io> {
         let (list, mut io) = (&self.ast.attributes[attributes], Io::NONE);
         for attribute in list {
             match attribute.kind {

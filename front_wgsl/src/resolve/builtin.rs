@@ -27,8 +27,8 @@ impl Resolver<'_> {
             &[template] if intrinsic.takes_template() => Some(self.as_type(template)?),
             _ => self.forbid_templates(name, templates).map(|()| None)?,
         };
-        let types: smallvec::SmallVec<[TypeId; MAX_PARAMS]> =
-            arguments.iter().map(|argument| argument.ty()).collect();
+        let mut types = smallvec::SmallVec::<[TypeId; MAX_PARAMS]>::new();
+        arguments.iter().for_each(|argument| types.push(argument.ty()));
         let stage = if intrinsic.is_const() { Stage::of(arguments) } else { Stage::Runtime };
         let resolved =
             match intrinsic.resolve(&mut self.module, template, &types, stage == Stage::Const) {

@@ -114,7 +114,9 @@ impl Resolver<'_> {
             }
         }
         self.module.enables_f16 = self.extensions.has(Extension::F16);
-        self.apply_filters(filters, true);
+        if !filters.is_empty() {
+            self.apply_filters(filters, true);
+        }
     }
 
     /// The one of `choices` that the context-dependent name `word` spells.
@@ -184,10 +186,13 @@ impl Resolver<'_> {
         let filters = self.ast.attributes[attributes]
             .iter()
             .filter(|it| it.kind == AttributeKind::Diagnostic);
-        self.apply_filters(filters.map(|attribute| attribute.words), false);
+        if filters.clone().next().is_some() {
+            self.apply_filters(filters.map(|attribute| attribute.words), false);
+        }
     }
 
     /// Applies filters of one range. Directives `may_repeat` one another; attributes may not.
+    #[cold]
     fn apply_filters(&mut self, filters: impl IntoIterator<Item = Run<WordId>>, may_repeat: bool) {
         let (ast, mut seen) = (self.ast, HashMap::new());
         for words in filters {

@@ -26,10 +26,14 @@ impl Resolver<'_> {
         if fields.len() > limits::MEMBERS {
             return self.fail(over_limit(name.span, "the number of members", limits::MEMBERS));
         }
-        let mut members = SmallVec::<[Member; 16]>::with_capacity(fields.len());
+        let mut members = SmallVec::<[Member; 16]>::new();
+        members.reserve(fields.len());
         let mut whole = Layout::EMPTY;
         for (index, field) in fields.iter().enumerate() {
-            members.extend(self.structure_member(field, index + 1 == fields.len(), &mut whole));
+            if let Ok(member) = self.structure_member(field, index + 1 == fields.len(), &mut whole)
+            {
+                members.push(member);
+            }
         }
         if members.len() < fields.len() {
             return Err(Reported);

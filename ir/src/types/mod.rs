@@ -23,10 +23,13 @@ pub use self::texture::{Dimension, TexelFormat, Texture, TextureKind};
 use crate::arena::clone_with_room;
 use crate::{Arena, Handle, Io, Name, ResultStruct, Run, Span};
 
+const FEW: usize = 24;
+
 /// Every type of a module. A type's parts come before it.
 #[derive(Clone, Debug, Default)]
 pub struct Types {
     interned: Vec<(Type, Facts)>,
+    /// Empty while there are [`FEW`] types, which are quicker to search.
     lookup: HashTable<u32>,
     structs: Arena<StructId, Struct>,
     members: Arena<MemberId, Member>,
@@ -291,21 +294,27 @@ impl Types {
     }
 
     fn find(&self, ty: Type) -> Option<TypeId> {
-        let found = self.lookup.find(hash(ty), |&at| self.interned[at as usize].0 == ty)?;
-        Some(TypeId::from_index(FIRST_INTERNED + *found as usize))
+        let found = match self.interned.len() {
+            ..=FEW => self.interned.iter().position(|entry| entry.0 == ty)?,
+            _ => *self.lookup.find(hash(ty), |&at| self.interned[at as usize].0 == ty)? as usize,
+        };
+        Some(TypeId::from_index(FIRST_INTERNED + found))
     }
 
     fn insert(&mut self, ty: Type, facts: Facts) -> TypeId {
-        const USUAL: usize = 28;
         self.has_binding_arrays |= matches!(ty, Type::BindingArray(..));
         let Self { interned, lookup, .. } = self;
         if interned.capacity() == 0 {
-            (*interned, *lookup) = (Vec::with_capacity(USUAL), HashTable::with_capacity(USUAL));
+            *interned = Vec::with_capacity(FEW);
         }
-        let at = interned.len();
         interned.push((ty, facts));
-        lookup.insert_unique(hash(ty), at as u32, |&at| hash(interned[at as usize].0));
-        TypeId::from_index(FIRST_INTERNED + at)
+        if interned.len() > FEW {
+            let hash_of = |&at: &u32| hash(interned[at as usize].0);
+            for at in lookup.len() as u32..interned.len() as u32 {
+                lookup.insert_unique(hash_of(&at), at, hash_of);
+            }
+        }
+        TypeId::from_index(FIRST_INTERNED + interned.len() - 1)
     }
 }
 

@@ -36,7 +36,7 @@ impl Parser<'_, '_> {
             Takes::Values(most) => {
                 self.expect(Kind::OpenParen)?;
                 let first = self.ast.nodes.next_handle();
-                let count = self.filled_list(Kind::CloseParen, "an argument", Self::operand)?;
+                let count = self.filled_list(Kind::CloseParen, "an argument", Self::item)?;
                 values = self.ast.nodes.run_from(first);
                 (count, most)
             }

@@ -87,7 +87,7 @@ impl Parser<'_, '_> {
         }
         self.advance();
         self.filled_list(Kind::CloseTemplate, "a template argument", |parser| {
-            parser.operand().map(|()| parser.set_role(Role::Any))
+            parser.item().map(|()| parser.set_role(Role::Any))
         })
     }
 
@@ -111,6 +111,21 @@ impl Parser<'_, '_> {
     #[inline]
     pub(super) fn operand(&mut self) -> Result<()> {
         self.shunt(Group::WHOLE)
+    }
+
+    /// The same in a list, where most expressions are one token.
+    #[inline(always)]
+    pub(super) fn item(&mut self) -> Result<()> {
+        let token = self.token();
+        if !token.kind.is_leaf()
+            || !matches!(self.peek(1).kind, Kind::Comma | Kind::CloseParen | Kind::CloseTemplate)
+        {
+            return self.operand();
+        }
+        let leaf = NodeKind::Leaf(self.scopes.mention(token.symbol()));
+        self.advance();
+        self.push_node(leaf, Role::Value, token.span);
+        Ok(())
     }
 
     /// Adds the nodes of an expression, with `group` under all that waits.
