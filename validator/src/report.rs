@@ -35,8 +35,8 @@ xlate_ir::diagnostic_codes! {
     SubgroupUniformity = "subgroup-uniformity",
     /// A barrier in non-uniform control flow, or a uniform load through a non-uniform pointer.
     BarrierUniformity = "barrier-uniformity",
-    /// Functions that use more globals between them than the limit.
-    TooManyUses = "too-many-uses",
+    /// More of something than a limit allows. It is the same kind as in a front end.
+    LimitExceeded = "source-limit",
     /// IR that is not structurally sound.
     MalformedIr = "malformed-ir",
 }

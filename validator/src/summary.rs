@@ -78,7 +78,7 @@ fn too_many_uses(function: &Function) -> Diagnostic {
         "the globals that each function uses, itself or through its callees, exceed the limit of {} in all",
         limits::GLOBAL_USES
     );
-    Diagnostic::error(Code::TooManyUses, message)
+    Diagnostic::error(Code::LimitExceeded, message)
         .at(function.span)
         .help("put the variables in one structure or array")
 }
