@@ -49,6 +49,17 @@ impl Kernel {
         and_then_all(kernels.iter().map(|kernel| kernel.prepare(route)).collect(), Launch::run_all)
     }
 
+    /// Asserts that on every target, it leaves `expected` in the buffer at group 0, binding 0.
+    #[track_caller]
+    pub fn assert_leaves(&self, expected: &[u32]) {
+        for &target in executed_targets() {
+            match self.run(target) {
+                Ok(results) => assert_eq!(results.words(0, 0), expected, "through {target}"),
+                Err(error) => panic!("through {target}: {error:#}"),
+            }
+        }
+    }
+
     /// Translates the shader and binds its resources.
     pub fn prepare(&self, route: impl Into<Route>) -> Result<Launch> {
         let options = (self.configure)(route.into().options().entry(&self.entry));
@@ -139,11 +150,5 @@ impl Launch {
 /// Asserts that on every target, `main` turns the buffer at group 0, binding 0 from `before` to `after`.
 #[track_caller]
 pub fn assert_words(source: &str, before: &[u32], after: &[u32]) {
-    let kernel = Kernel::new(source, Bindings::new().with_words(0, 0, before));
-    for &target in executed_targets() {
-        match kernel.run(target) {
-            Ok(results) => assert_eq!(results.words(0, 0), after, "through {target}"),
-            Err(error) => panic!("through {target}: {error:#}"),
-        }
-    }
+    Kernel::new(source, Bindings::new().with_words(0, 0, before)).assert_leaves(after);
 }

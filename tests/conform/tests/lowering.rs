@@ -1,18 +1,10 @@
 //! What lowering adds or rewrites, executed on every target with values that only the right code gives.
 
-use xlate_conform::{Bindings, Kernel, assert_words, executed_targets};
+use xlate_conform::{Bindings, Kernel, assert_words};
 
 const DATA: &str = "@group(0) @binding(0) var<storage, read_write> data: array<u32>;";
 const MAIN: &str = "@compute @workgroup_size(1) fn main()";
 const ALL_ONES: u32 = u32::MAX;
-
-/// Runs `kernel` on every target, and compares the buffer at binding 0 with `expected`.
-#[track_caller]
-fn assert_leaves(kernel: &Kernel, expected: &[u32]) {
-    for &target in executed_targets() {
-        assert_eq!(kernel.run(target).unwrap().words(0, 0), expected, "on {target:?}");
-    }
-}
 
 #[test]
 fn an_index_out_of_range_reaches_the_last_element() {
@@ -81,7 +73,7 @@ fn views_of_every_kind_of_buffer_see_the_same_bytes() {
     );
     let knobs = [8, 1, 2, 3, 4, 5, 6, 7, 8, 9, 0, 0];
     let bindings = Bindings::new().with_words(0, 0, &[ALL_ONES; 8]).with_words(0, 1, &knobs);
-    assert_leaves(&Kernel::new(source, bindings), &[0, 0, 6, 0, 8, 9, 0, 0]);
+    Kernel::new(source, bindings).assert_leaves(&[0, 0, 6, 0, 8, 9, 0, 0]);
 }
 
 #[test]
@@ -107,7 +99,7 @@ fn a_view_is_aligned_and_kept_inside_the_least_length_on_its_way() {
         .with_words(0, 0, &[1000; 8])
         .with_words(0, 1, &words)
         .with_words(0, 2, &words);
-    assert_leaves(&Kernel::new(source, bindings), &[1000, 17, 13, 19, 12, 4, 12, 40]);
+    Kernel::new(source, bindings).assert_leaves(&[1000, 17, 13, 19, 12, 4, 12, 40]);
 }
 
 #[test]
@@ -136,10 +128,8 @@ fn linear_indices_count_x_first() {
     );
     let kernel = Kernel::new(source, Bindings::new().with_words(0, 0, &[ALL_ONES; 48]));
     let group = |index: u32| index % 4 / 2 + index / 4 % 3 * 2 + index / 24 * 6;
-    assert_leaves(
-        &Kernel { workgroups: [2, 3, 2], ..kernel },
-        &(0..48).map(group).collect::<Vec<_>>(),
-    );
+    Kernel { workgroups: [2, 3, 2], ..kernel }
+        .assert_leaves(&(0..48).map(group).collect::<Vec<_>>());
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! `texture_external`, with its parameters filled in as `docs/bindings.md` tells a host to.
 
 use xlate_conform::{
-    Bindings, Dimension, Format, Kernel, Sampler, Texel, Texture, executed_targets,
+    Bindings, Dimension, Format, Kernel, Sampler, Texel, Texture, bytes_of, executed_targets,
 };
 
 /// The constants of a transfer function: `(g, a, b, e)` of its curve and `(c, f, d)` of its line.
@@ -39,7 +39,7 @@ impl Parameters {
             words.extend(row.map(f32::to_bits).into_iter().chain([count]));
         }
         words.extend(self.crop.map(f32::to_bits).into_iter().chain(self.size).chain([0, 0]));
-        words.into_iter().flat_map(u32::to_le_bytes).collect()
+        bytes_of(&words)
     }
 }
 
