@@ -18,6 +18,9 @@ use crate::render::{RenderJob, Rendered};
 use crate::worker::{self, Service};
 use crate::{tools, vulkan};
 
+/// The words of a module before its first instruction.
+pub(crate) const HEADER_WORDS: usize = 5;
+
 /// Validates `module` for the oldest Vulkan that takes its SPIR-V version.
 pub fn validate(module: &[u8]) -> Result<()> {
     let environment = match module.get(5) {

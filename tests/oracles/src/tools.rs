@@ -11,7 +11,7 @@ use std::{env, io};
 use anyhow::{Context, Result, ensure};
 
 /// Names another folder for the tools, such as a copy on a machine without a network.
-pub const FOLDER_VARIABLE: &str = "XLATE_ORACLES";
+const FOLDER_VARIABLE: &str = "XLATE_ORACLES";
 
 const RATTLER: &[&str] = &["py-rattler==0.30.0"];
 const VULKAN: &[&str] = &["spirv-tools=2026.4", "mesa-lavapipe=26.2.3", "libvulkan-loader"];

@@ -13,12 +13,12 @@ use spirv::{Capability, Decoration, ImageFormat, Op};
 use super::{Hlsl, Stage};
 use crate::job::{Bound, BufferKind, ComputeJob, Resource, Slot};
 use crate::render::{RenderJob, Rendered};
+use crate::spirv::HEADER_WORDS;
 use crate::vulkan;
 
 /// The register classes. DXC is told to add `CLASS_STRIDE` times the place here to a binding.
 const CLASSES: [char; 4] = ['b', 't', 'u', 's'];
 const CLASS_STRIDE: u32 = 1 << 24;
-const HEADER_WORDS: usize = 5;
 
 /// Dispatches `hlsl`, once it has compiled to DXIL. Returns the job's resources as it left them.
 pub fn compute(hlsl: &Hlsl, job: &ComputeJob) -> Result<Vec<Bound>> {

@@ -17,6 +17,7 @@ use spirv::{Capability, Op};
 
 use self::device::Device;
 use crate::job::{Bound, ComputeJob};
+use crate::spirv::HEADER_WORDS;
 use crate::tools;
 use crate::worker::{self, Service};
 
@@ -50,7 +51,6 @@ pub fn compute(module: &[u8], job: &ComputeJob) -> Result<Vec<Bound>> {
 
 /// The extensions that the capabilities of `module` need.
 fn extensions(module: &[u8]) -> Result<Vec<&'static str>> {
-    const HEADER_WORDS: usize = 5;
     let words = crate::spirv::words(module)?;
     let (pairs, _) = words.get(HEADER_WORDS..).unwrap_or_default().as_chunks();
     let declared = pairs.iter().take_while(|[first, _]| *first == 2 << 16 | Op::Capability as u32);

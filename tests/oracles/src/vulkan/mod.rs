@@ -33,7 +33,7 @@ use crate::tools;
 use crate::worker::{self, Service};
 
 /// Set to `system` to use the machine's own Vulkan driver; `lavapipe` is the default.
-pub const DRIVER_VARIABLE: &str = "XLATE_VULKAN";
+const DRIVER_VARIABLE: &str = "XLATE_VULKAN";
 
 /// The device that jobs run on.
 #[derive(Clone, Debug, Serialize, Deserialize)]
