@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use xlate_oracles::job::{Buffer, BufferKind, Resource, Texture};
+use xlate_oracles::job::{Buffer, BufferKind, Dimension, Format, Resource, Texture};
 
 /// What a shader is given. Whether a buffer or a texture may be written follows from the shader.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -109,6 +109,12 @@ impl Bindings {
 /// A buffer whose kind is settled when it gets its slot.
 pub(crate) fn buffer(bytes: Vec<u8>) -> Resource {
     Buffer { kind: BufferKind::Storage, bytes }.into()
+}
+
+/// A texture of two floats side by side: `first`, and one more than that.
+pub fn texel_pair(first: f64) -> Texture {
+    Texture::new(Dimension::D2, Format::R32Float, [2, 1, 1])
+        .filled(1, |it| [first + f64::from(it.at[0]); 4])
 }
 
 /// Words as they lie in a buffer.

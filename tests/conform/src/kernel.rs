@@ -1,13 +1,16 @@
 //! Runs a WGSL compute shader through any target.
 
 use anyhow::{Context, Result};
+use xlate::Target;
 use xlate::reflection::{Extent, Scalar};
-use xlate::{Shader, Target};
 use xlate_metal_stand_in as metal;
 use xlate_oracles::job::ComputeJob;
 
 use crate::slots::{Command, Slots};
 use crate::{Bindings, Configure, Route, Translation, and_then_all, executed_targets};
+
+/// Declares the buffer that [`assert_words`] fills.
+pub const DATA: &str = "@group(0) @binding(0) var<storage, read_write> data: array<u32>;";
 
 /// A compute shader and one dispatch of it.
 #[derive(Clone, Debug)]
@@ -41,7 +44,7 @@ impl Kernel {
 
     /// Translates the shader, runs it, and returns the bindings as it left them.
     pub fn run(&self, route: impl Into<Route>) -> Result<Bindings> {
-        Self::run_all(std::slice::from_ref(self), route.into()).remove(0)
+        self.prepare(route)?.run()
     }
 
     /// Runs each of many kernels. For MSL that is much quicker than one at a time.
@@ -64,7 +67,7 @@ impl Kernel {
     pub fn prepare(&self, route: impl Into<Route>) -> Result<Launch> {
         let options = (self.configure)(route.into().options().entry(&self.entry));
         let options = self.overrides.iter().fold(options, |o, (name, x)| o.set_override(name, *x));
-        let translation = Translation::new(&Shader::from_wgsl(&self.source)?, &options)?;
+        let translation = Translation::of_wgsl(&self.source, &options)?;
         Launch::new(translation, &self.entry, self.workgroups, self.bindings.clone())
     }
 }
@@ -133,7 +136,12 @@ impl Launch {
         }
     }
 
-    /// Runs each on its target's executor, which first checks the code.
+    /// Runs it on its target's executor, which first checks the code.
+    pub fn run(&self) -> Result<Bindings> {
+        Self::run_all(&[self]).remove(0)
+    }
+
+    /// Runs each of many. For MSL that is much quicker than one at a time.
     pub fn run_all(all: &[&Self]) -> Vec<Result<Bindings>> {
         let jobs: Vec<_> = all.iter().map(|one| (&one.translation, &one.job)).collect();
         let results = all.iter().zip(Translation::run_all(&jobs));

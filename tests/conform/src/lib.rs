@@ -29,8 +29,8 @@ pub use xlate_oracles::job::{
 };
 pub use xlate_oracles::render::{Attribute, Draw};
 
-pub use self::bindings::{Bindings, bytes_of, words_of};
-pub use self::kernel::{Kernel, Launch, assert_words};
+pub use self::bindings::{Bindings, bytes_of, texel_pair, words_of};
+pub use self::kernel::{DATA, Kernel, Launch, assert_words};
 pub use self::pipeline::{Frame, Pipeline};
 pub use self::route::Route;
 pub use self::translation::Translation;
@@ -40,8 +40,12 @@ pub const TARGETS: [Target; 3] = [Target::Spirv, Target::Hlsl, Target::Msl];
 
 /// The targets that tests execute. With the machine's own Vulkan driver, only those that use it.
 pub fn executed_targets() -> &'static [Target] {
-    let is_system = xlate_oracles::vulkan::uses_system_driver().is_ok_and(|it| it);
-    if is_system { &Pipeline::TARGETS } else { &TARGETS }
+    if Route::Msl.is_executed() { &TARGETS } else { &Pipeline::TARGETS }
+}
+
+/// Those of `routes` that tests execute.
+pub fn executed(routes: &[impl Into<Route> + Copy]) -> impl Iterator<Item = Route> {
+    routes.iter().map(|&route| route.into()).filter(|route| route.is_executed())
 }
 
 /// Changes the options that a test translates with, such as `|options| options.unchecked(true)`.

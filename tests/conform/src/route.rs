@@ -2,6 +2,7 @@
 
 use clap::ValueEnum;
 use xlate::{Environment, Options, Target};
+use xlate_oracles::vulkan;
 
 /// A target, and for SPIR-V its environment. Each has its own oracle and executor.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
@@ -29,6 +30,16 @@ impl Route {
     /// Its name in reports.
     pub fn name(self) -> &'static str {
         if self == Self::Opencl { "opencl" } else { self.target().name() }
+    }
+
+    /// Whether its executor is a Vulkan driver.
+    pub fn runs_on_vulkan(self) -> bool {
+        matches!(self, Self::Spirv | Self::Hlsl)
+    }
+
+    /// Whether a test of several routes executes it. With the machine's own Vulkan driver, only if it uses that.
+    pub fn is_executed(self) -> bool {
+        self.runs_on_vulkan() || !vulkan::uses_system_driver().is_ok_and(|it| it)
     }
 
     /// Its default options.

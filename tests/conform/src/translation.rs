@@ -27,6 +27,26 @@ impl Translation {
         Ok(Self { target: options.target(), bytes: output.into_bytes(), reflection })
     }
 
+    /// Reads WGSL and translates it.
+    pub fn of_wgsl(source: &str, options: &Options) -> Result<Self> {
+        Self::new(&Shader::from_wgsl(source)?, options)
+    }
+
+    /// Translates `shader`, and panics unless that works and the target's oracle accepts the code.
+    #[track_caller]
+    pub fn checked(shader: &Shader, options: &Options) -> Self {
+        match Self::new(shader, options).and_then(|it| it.check().map(|()| it)) {
+            Ok(translation) => translation,
+            Err(error) => panic!("through {}: {error:#}", options.target()),
+        }
+    }
+
+    /// Is [`checked`](Self::checked), from WGSL.
+    #[track_caller]
+    pub fn checked_wgsl(source: &str, options: &Options) -> Self {
+        Self::checked(&Shader::from_wgsl(source).unwrap(), options)
+    }
+
     /// The code as a person reads it: SPIR-V is disassembled.
     pub fn listing(&self) -> Result<String> {
         match self.target {

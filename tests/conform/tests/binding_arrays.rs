@@ -5,7 +5,7 @@ use std::path::Path;
 use xlate::reflection::{Feature, HiddenValue, Slot};
 use xlate::{Extension, Layout, Options, ReadOptions, Shader};
 use xlate_conform::{
-    Address, Bindings, Dimension, Format, Launch, Sampler, TARGETS, Target, Texture, Translation,
+    Address, Bindings, Launch, Sampler, TARGETS, Target, Translation, executed_targets, texel_pair,
 };
 use xlate_oracles::job::{Buffer, BufferKind, Resource};
 
@@ -16,29 +16,16 @@ fn shader(source: &str) -> Shader {
     Shader::load("arrays.wgsl", &options, &|_: &Path| Ok(source.into())).unwrap()
 }
 
-#[track_caller]
-fn checked(source: &str, options: &Options) -> Translation {
-    let translation = Translation::new(&shader(source), options).unwrap();
-    translation.check().unwrap_or_else(|error| panic!("{error:#}"));
-    translation
-}
-
 /// Runs `main` with four `results` on each target, and has `judge` look at what it left.
 #[track_caller]
 fn run(source: &str, bindings: Bindings, judge: impl Fn(&Bindings, Target)) {
     let (shader, bindings) =
         (shader(&[RESULTS, source].concat()), bindings.with_floats(0, 0, &[0.0; 4]));
-    for target in TARGETS {
+    for &target in executed_targets() {
         let translation = Translation::new(&shader, &Options::new(target)).unwrap();
         let launch = Launch::new(translation, "main", [1; 3], bindings.clone()).unwrap();
-        let after = Launch::run_all(&[&launch]).remove(0);
-        judge(&after.unwrap_or_else(|error| panic!("through {target}: {error:#}")), target);
+        judge(&launch.run().unwrap_or_else(|error| panic!("through {target}: {error:#}")), target);
     }
-}
-
-fn row(first: f64) -> Texture {
-    Texture::new(Dimension::D2, Format::R32Float, [2, 1, 1])
-        .filled(1, |it| [first + f64::from(it.at[0]); 4])
 }
 
 fn words(words: &[u32]) -> Buffer {
@@ -59,7 +46,7 @@ fn textures_and_samplers_are_picked_by_a_clamped_index() {
             results[i] = beyond(own, samplers[i]) + 100 * textureLoad(images[i32(i) - 1], vec2(9, 0), 0).r;
         }";
     let repeating = Sampler { address: Address::Repeat, ..Sampler::default() };
-    let bindings = Bindings::new().with_array(0, 1, [1.0, 3.0, 5.0].map(row));
+    let bindings = Bindings::new().with_array(0, 1, [1.0, 3.0, 5.0].map(texel_pair));
     run(source, bindings.with_array(0, 2, [Sampler::default(), repeating]), |after, target| {
         assert_eq!(after.floats(0, 0), [602.0, 203.0, 405.0, 605.0], "through {target}");
     });
@@ -108,7 +95,7 @@ fn storage_textures_are_written_through_an_index() {
         @compute @workgroup_size(2) fn main(@builtin(local_invocation_index) i: u32) {
             textureStore(images[1 - i], vec2(0), vec4(f32(i + 8)));
         }";
-    run(source, Bindings::new().with_array(0, 1, [0.0, 0.0].map(row)), |after, target| {
+    run(source, Bindings::new().with_array(0, 1, [0.0, 0.0].map(texel_pair)), |after, target| {
         let first = |image: &Resource| f32::from_le_bytes(*image.bytes().first_chunk().unwrap());
         assert_eq!(
             after.array(0, 1).iter().map(first).collect::<Vec<_>>(),
@@ -128,29 +115,32 @@ const MATERIALS: &str = "enable wgpu_binding_array;
         return textureSample(images[i], linear, uv);
     }";
 
+#[track_caller]
+fn materials(options: &Options) -> Translation {
+    Translation::checked(&shader(MATERIALS), options)
+}
+
 #[test]
 fn a_fragment_stage_samples_through_any_index_in_any_layout() {
     for target in TARGETS {
         let dense = Options::new(target).layout(Layout::auto()).argument_buffers(true);
         for options in [Options::new(target), dense] {
             assert_eq!(
-                checked(MATERIALS, &options).reflection.entry_points[1].features,
+                materials(&options).reflection.entry_points[1].features,
                 [Feature::BindingArray]
             );
         }
     }
     for version in ["1.0", "1.5"] {
-        let translation = checked(
-            MATERIALS,
-            &Options::new(Target::Spirv).spirv_version(version.parse().unwrap()),
-        );
+        let translation =
+            materials(&Options::new(Target::Spirv).spirv_version(version.parse().unwrap()));
         assert_eq!(translation.reflection.requirements.extensions.is_empty(), version == "1.5");
     }
 }
 
 #[test]
 fn on_direct3d_each_array_has_a_space() {
-    let slot = |options| checked(MATERIALS, &options).reflection.entry_points[1].resources[0].slot;
+    let slot = |options| materials(&options).reflection.entry_points[1].resources[0].slot;
     let options = Options::new(Target::Hlsl);
     assert_eq!(slot(options.clone()), Slot::Register { class: 't', index: 0, space: 3003 });
     assert_eq!(
@@ -163,13 +153,13 @@ fn on_direct3d_each_array_has_a_space() {
 fn stages_that_are_translated_apart_agree_on_where_the_counts_are() {
     for (target, offsets) in [(Target::Spirv, [4, 0]), (Target::Hlsl, [32, 28])] {
         let offset = |entry| {
-            let reflection = checked(MATERIALS, &Options::new(target).entry(entry)).reflection;
+            let reflection = materials(&Options::new(target).entry(entry)).reflection;
             let mut hidden = reflection.entry_points[0].hidden_inputs.iter();
             hidden.find(|it| matches!(it.value, HiddenValue::BindingCount(_))).unwrap().offset
         };
         assert_eq!(["place", "shade"].map(offset), offsets);
     }
-    let unchecked = checked(MATERIALS, &Options::new(Target::Spirv).unchecked(true));
+    let unchecked = materials(&Options::new(Target::Spirv).unchecked(true));
     assert!(unchecked.reflection.entry_points.iter().all(|entry| entry.hidden_inputs.is_empty()));
 }
 

@@ -4,7 +4,7 @@ use std::io;
 use std::path::Path;
 
 use xlate::{Language, Options, ReadOptions, Shader};
-use xlate_conform::{Bindings, Kernel, TARGETS, Target, Translation};
+use xlate_conform::{Bindings, DATA, Kernel, TARGETS, Target, Translation};
 
 const MAIN: &str = "import package::noise::hash;
 @group(0) @binding(0) var<storage, read_write> result: u32;
@@ -17,9 +17,7 @@ const NOISE: &str =
 
 #[track_caller]
 fn listing(shader: &Shader, target: Target) -> String {
-    let translation = Translation::new(shader, &Options::new(target).debug_lines(true)).unwrap();
-    translation.check().unwrap_or_else(|error| panic!("through {target}: {error:#}"));
-    translation.listing().unwrap()
+    Translation::checked(shader, &Options::new(target).debug_lines(true)).listing().unwrap()
 }
 
 /// The last line of `text` with `marker` in it, before the first with `code`.
@@ -69,7 +67,6 @@ fn no_path_leaves_its_quotes() {
 #[test]
 fn every_kind_of_control_flow_still_runs() {
     let source = "
-        @group(0) @binding(0) var<storage, read_write> data: array<u32>;
         fn bump() -> bool { data[1] += 1; return true; }
         @compute @workgroup_size(1) fn main() {
             for (var i = 0u; i < 6; i++) {
@@ -88,9 +85,6 @@ fn every_kind_of_control_flow_still_runs() {
                 continuing { let done = data[1] > 3; data[1]++; break if done; }
             }
         }";
-    let kernel = Kernel::new(source, Bindings::new().with_words(0, 0, &[0, 0]));
-    let kernel = Kernel { configure: |options| options.debug_lines(true), ..kernel };
-    for target in TARGETS {
-        assert_eq!(kernel.run(target).unwrap().words(0, 0), [112, 5], "through {target}");
-    }
+    let kernel = Kernel::new([DATA, source].concat(), Bindings::new().with_words(0, 0, &[0, 0]));
+    Kernel { configure: |options| options.debug_lines(true), ..kernel }.assert_leaves(&[112, 5]);
 }

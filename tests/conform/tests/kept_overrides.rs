@@ -2,7 +2,7 @@
 
 use xlate::reflection::Extent;
 use xlate::{Options, Shader};
-use xlate_conform::{Bindings, Kernel, Launch, Target, Translation};
+use xlate_conform::{Bindings, Kernel, Launch, Target, Translation, executed};
 
 const BOTH: &[Target] = &[Target::Spirv, Target::Msl];
 const RESULTS: &str = "@group(0) @binding(0) var<storage, read_write> results: array<i32>;";
@@ -12,7 +12,7 @@ type Case<'a> = (&'a [(&'a str, f64)], &'a [i32]);
 /// Asserts what `main` leaves in `results` for each choice of values.
 #[track_caller]
 fn assert_results(targets: &[Target], source: &str, baked: &[(&str, f64)], cases: &[Case]) {
-    for &target in targets {
+    for target in executed(targets) {
         let prepare = |&(values, expected): &Case| {
             let bindings = Bindings::new().with_words(0, 0, &vec![0; expected.len()]);
             let kernel = Kernel {
@@ -35,10 +35,7 @@ fn assert_results(targets: &[Target], source: &str, baked: &[(&str, f64)], cases
 }
 
 fn translation(source: &str, target: Target) -> Translation {
-    let options = Options::new(target).keep_overrides(true);
-    let translation = Translation::new(&Shader::from_wgsl(source).unwrap(), &options).unwrap();
-    translation.check().unwrap();
-    translation
+    Translation::checked_wgsl(source, &Options::new(target).keep_overrides(true))
 }
 
 #[test]

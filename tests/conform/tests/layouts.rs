@@ -1,10 +1,10 @@
 //! Binding layouts: the slots that each gives, and that the code finds its resources there.
 
 use xlate::reflection::{ResourceKind, Slot};
-use xlate::{Layout, Options, Shader};
+use xlate::{Layout, Options};
 use xlate_conform::{
-    Address, Bindings, Configure, Dimension, Format, Kernel, Sampler, TARGETS, Target, Texture,
-    Translation,
+    Address, Bindings, Configure, Kernel, Sampler, TARGETS, Target, Translation, executed,
+    texel_pair,
 };
 
 /// It has every kind of resource, and samples each of two textures with each of two samplers.
@@ -60,11 +60,6 @@ const SDL3: Configure = |options| options.layout(Layout::sdl3());
 const PINNED: Configure = |options| options.layout(Layout::from_json("pins.json", PINS).unwrap());
 const ARGUMENT_BUFFERS: Configure = |options| options.argument_buffers(true);
 
-fn row(first: f64) -> Texture {
-    Texture::new(Dimension::D2, Format::R32Float, [2, 1, 1])
-        .filled(1, |it| [first + f64::from(it.at[0]); 4])
-}
-
 #[track_caller]
 fn assert_runs(configure: Configure, targets: &[Target]) {
     let bindings = Bindings::new()
@@ -72,15 +67,15 @@ fn assert_runs(configure: Configure, targets: &[Target]) {
         .with_floats(0, 2, &[100.0])
         .with_floats(0, 5, &[0.0, 0.0, 20.0, 0.0])
         .with_floats(0, 7, &[0.0; 6])
-        .with(3, 1, row(1.0))
-        .with(3, 2, row(3.0))
+        .with(3, 1, texel_pair(1.0))
+        .with(3, 2, texel_pair(3.0))
         .with(3, 4, Sampler::default())
         .with(3, 6, Sampler { address: Address::Repeat, ..Sampler::default() })
-        .with(3, 8, row(10.0))
-        .with(3, 9, row(50.0))
-        .with(3, 10, row(0.0))
+        .with(3, 8, texel_pair(10.0))
+        .with(3, 9, texel_pair(50.0))
+        .with(3, 10, texel_pair(0.0))
         .with(3, 11, Sampler::default());
-    for &target in targets {
+    for target in executed(targets) {
         let after = Kernel { configure, ..Kernel::new(KERNEL, bindings.clone()) }.run(target);
         let after = after.unwrap_or_else(|error| panic!("through {target}: {error:#}"));
         assert_eq!(after.floats(0, 7), [2.0, 1.0, 4.0, 3.0, 62.0, 326.0], "through {target}");
@@ -92,8 +87,7 @@ fn assert_runs(configure: Configure, targets: &[Target]) {
 #[track_caller]
 fn slots(source: &str, entry: &str, target: Target, configure: Configure) -> String {
     let options = configure(Options::new(target).entry(entry));
-    let translation = Translation::new(&Shader::from_wgsl(source).unwrap(), &options).unwrap();
-    translation.check().unwrap();
+    let translation = Translation::checked_wgsl(source, &options);
     let placed = translation.reflection.entry_points[0].resources.iter().map(|resource| {
         let slot = match resource.slot {
             Slot::Descriptor { set, binding } => format!("{set}.{binding}"),
@@ -205,11 +199,10 @@ fn sdl3_on_vulkan_fetches_storage_textures_and_reads_immediates_from_a_buffer() 
         @compute @workgroup_size(1) fn main() {
             result = turn[1] * textureLoad(stored, textureDimensions(stored) - 1).r;
         }";
-    let bindings = Bindings::new().with_floats(0, 0, &[0.0; 2]).with(0, 1, row(1.0));
+    let bindings = Bindings::new().with_floats(0, 0, &[0.0; 2]).with(0, 1, texel_pair(1.0));
     let bindings = bindings.with_immediates([1f32, 2.0, 3.0, 4.0].map(f32::to_le_bytes).concat());
     let launch =
         Kernel { configure: SDL3, ..Kernel::new(source, bindings) }.prepare(Target::Spirv).unwrap();
     assert!(launch.translation.listing().unwrap().contains("OpImageFetch"));
-    let after = xlate_conform::Launch::run_all(&[&launch]).remove(0).unwrap();
-    assert_eq!(after.floats(0, 0), [6.0, 8.0]);
+    assert_eq!(launch.run().unwrap().floats(0, 0), [6.0, 8.0]);
 }

@@ -1,8 +1,7 @@
 //! What lowering adds or rewrites, executed on every target with values that only the right code gives.
 
-use xlate_conform::{Bindings, Kernel, assert_words};
+use xlate_conform::{Bindings, DATA, Kernel, assert_words};
 
-const DATA: &str = "@group(0) @binding(0) var<storage, read_write> data: array<u32>;";
 const MAIN: &str = "@compute @workgroup_size(1) fn main()";
 const ALL_ONES: u32 = u32::MAX;
 

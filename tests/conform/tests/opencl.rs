@@ -3,13 +3,7 @@
 use xlate::reflection::{ResourceKind, SharedSize, Slot};
 use xlate::{Options, Shader, SpirvVersion};
 use xlate_conform::cuda::{Argument, Call};
-use xlate_conform::{Bindings, Kernel, Route, Translation, bytes_of};
-
-const DATA: &str = "@group(0) @binding(0) var<storage, read_write> data: array<u32>;";
-
-fn translate(source: &str, options: Options) -> anyhow::Result<Translation> {
-    Translation::new(&Shader::from_wgsl(source)?, &options)
-}
+use xlate_conform::{Bindings, DATA, Kernel, Route, Translation, bytes_of};
 
 /// What `main` in `source` leaves of the words `before` in `data`.
 #[track_caller]
@@ -29,7 +23,8 @@ const EVERY_KIND_OF_ARGUMENT: &str = "
 
 #[test]
 fn arguments_are_buffers_by_binding_then_immediates_then_hidden_inputs() {
-    let translation = translate(EVERY_KIND_OF_ARGUMENT, Route::Opencl.options()).unwrap();
+    let translation =
+        Translation::of_wgsl(EVERY_KIND_OF_ARGUMENT, &Route::Opencl.options()).unwrap();
     let main = translation.entry_point("main").unwrap();
     let found: Vec<_> = main.resources.iter().map(|it| (it.name.as_str(), it.slot)).collect();
     let names = ["input", "output", "scale", "bias", "hidden"].into_iter().zip(0..);
@@ -58,7 +53,7 @@ fn a_module_is_valid_at_every_version_and_with_names() {
     );
     for &version in SpirvVersion::ALL {
         let options = Route::Opencl.options().spirv_version(version).debug_names(true);
-        translate(&source, options).unwrap().check().unwrap();
+        Translation::checked_wgsl(&source, &options);
     }
 }
 
@@ -69,9 +64,7 @@ fn the_version_is_the_lowest_that_will_do() {
             "enable subgroups, subgroup_size_control; {DATA}
             @compute @workgroup_size(32) {attributes} fn main() {{ data[0] = {value}; }}"
         );
-        let translation = translate(&source, Route::Opencl.options()).unwrap();
-        translation.check().unwrap();
-        translation.reflection.requirements.version
+        Translation::checked_wgsl(&source, &Route::Opencl.options()).reflection.requirements.version
     };
     assert_eq!(version("", "1"), "1.0");
     assert_eq!(version("@subgroup_size(32)", "1"), "1.1");
@@ -189,7 +182,7 @@ fn immediates_too_large_for_an_argument_are_refused() {
         "{DATA} struct Vast {{ @size(2000000000) a: u32, b: u32 }} var<immediate> vast: Vast;
         @compute @workgroup_size(1) fn main() {{ data[0] = vast.b; }}"
     );
-    let error = translate(&source, Route::Opencl.options()).unwrap_err().to_string();
+    let error = Translation::of_wgsl(&source, &Route::Opencl.options()).unwrap_err().to_string();
     assert!(error.contains("SPIR-V allows 16383 members"), "{error}");
 }
 

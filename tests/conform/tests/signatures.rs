@@ -31,7 +31,7 @@ fn fragment(parameters: &str) -> String {
 }
 
 fn unlinked(source: &str) -> Translation {
-    Translation::new(&Shader::from_wgsl(source).unwrap(), &Options::new(Target::Hlsl)).unwrap()
+    Translation::of_wgsl(source, &Options::new(Target::Hlsl)).unwrap()
 }
 
 /// The inputs of `fs` that `vs` should supply, but not with that type, register and mask.

@@ -1,13 +1,7 @@
 //! What is particular to SPIR-V: validity at every version, exact capabilities, and its limits.
 
-use xlate::{Capabilities, Options, Shader, SpirvVersion};
-use xlate_conform::{Target, Translation};
-
-const BUFFER: &str = "@group(0) @binding(0) var<storage, read_write> data: array<u32>;";
-
-fn translate(source: &str, options: Options) -> anyhow::Result<Translation> {
-    Translation::new(&Shader::from_wgsl(source)?, &options)
-}
+use xlate::{Capabilities, Options, SpirvVersion};
+use xlate_conform::{Bindings, DATA, Kernel, Target, Translation};
 
 fn spirv() -> Options {
     Options::new(Target::Spirv)
@@ -16,9 +10,7 @@ fn spirv() -> Options {
 /// The disassembly of a module that is valid.
 #[track_caller]
 fn listing(source: &str, options: Options) -> String {
-    let translation = translate(source, options).unwrap();
-    translation.check().unwrap();
-    translation.listing().unwrap()
+    Translation::checked_wgsl(source, &options).listing().unwrap()
 }
 
 #[track_caller]
@@ -32,11 +24,11 @@ fn assert_valid_at_every_version(source: &str) {
 
 #[track_caller]
 fn refusal(source: &str, options: Options) -> String {
-    translate(source, options).unwrap_err().to_string()
+    Translation::of_wgsl(source, &options).unwrap_err().to_string()
 }
 
 fn compute(declarations: &str, body: &str) -> String {
-    format!("{declarations}\n{BUFFER}\n@compute @workgroup_size(1) fn main() {{ {body} }}")
+    format!("{declarations}\n{DATA}\n@compute @workgroup_size(1) fn main() {{ {body} }}")
 }
 
 #[test]
@@ -244,7 +236,6 @@ fn a_counted_loop_may_test_a_bound_that_it_never_reaches() {
         continuing { i++; break if 2147483647u < u32(i); } }";
     let source = compute("", body);
     assert_valid_at_every_version(&source);
-    let kernel =
-        xlate_conform::Kernel::new(source, xlate_conform::Bindings::new().with_words(0, 0, &[0]));
+    let kernel = Kernel::new(source, Bindings::new().with_words(0, 0, &[0]));
     assert_eq!(kernel.run(Target::Msl).unwrap().words(0, 0), [3]);
 }

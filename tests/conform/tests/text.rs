@@ -1,8 +1,6 @@
 //! What the HLSL and MSL writers must get right on their own: order of evaluation, loops and names.
 
-use xlate_conform::assert_words;
-
-const DATA: &str = "@group(0) @binding(0) var<storage, read_write> data: array<u32>;";
+use xlate_conform::{DATA, assert_words};
 
 /// `next()` counts from 1 in a private variable, and `bump(&x)` adds 10 to a local one.
 const EFFECTS: &str = "
@@ -12,7 +10,7 @@ const EFFECTS: &str = "
 
 /// Runs `body` on a buffer that starts with 0, 1, 2 and so on.
 #[track_caller]
-fn assert_leaves(declarations: &str, body: &str, expected: &[u32]) {
+fn assert_body(declarations: &str, body: &str, expected: &[u32]) {
     let source = format!(
         "{DATA} {EFFECTS} {declarations} @compute @workgroup_size(1) fn main() {{ {body} }}"
     );
@@ -21,7 +19,7 @@ fn assert_leaves(declarations: &str, body: &str, expected: &[u32]) {
 
 #[test]
 fn operands_are_evaluated_from_left_to_right() {
-    assert_leaves(
+    assert_body(
         "fn digits(a: u32, b: u32, c: u32) -> u32 { return a * 100 + b * 10 + c; }
          fn read(p: ptr<function, u32>, ignored: u32) -> u32 { return *p; }
          fn overwrite() -> u32 { data[4] = 50; return 1; }",
@@ -38,7 +36,7 @@ fn operands_are_evaluated_from_left_to_right() {
 
 #[test]
 fn operands_that_the_result_does_not_need_still_run() {
-    assert_leaves(
+    assert_body(
         "",
         "let no = data[0] == 1;
          data[0] = select(next(), next(), no);
@@ -50,7 +48,7 @@ fn operands_that_the_result_does_not_need_still_run() {
 
 #[test]
 fn a_right_side_that_needs_statements_runs_only_if_it_decides() {
-    assert_leaves(
+    assert_body(
         "",
         "let no = data[0] == 1;
          data[0] = count + u32(no && next() < next()) + count;
@@ -63,7 +61,7 @@ fn a_right_side_that_needs_statements_runs_only_if_it_decides() {
 
 #[test]
 fn a_pointer_keeps_the_index_that_it_was_made_with() {
-    assert_leaves(
+    assert_body(
         "",
         "var cells = array(10u, 20, 30);
          var i = data[0];
@@ -77,7 +75,7 @@ fn a_pointer_keeps_the_index_that_it_was_made_with() {
 
 #[test]
 fn continuing_runs_after_every_continue_and_after_no_break() {
-    assert_leaves(
+    assert_body(
         "",
         "var i = data[0];
          loop {
@@ -98,7 +96,7 @@ fn continuing_runs_after_every_continue_and_after_no_break() {
 
 #[test]
 fn signed_chains_wrap() {
-    assert_leaves(
+    assert_body(
         "",
         "let one = i32(data[1]);
          let most = 0x7ffffffe + one;
@@ -148,13 +146,13 @@ fn words_of_the_targets_are_usable_as_any_kind_of_name() {
         let declare =
             |(index, word)| template.replace("WITH", &format!("with{index}")).replace("WORD", word);
         let declarations: String = words.split_whitespace().enumerate().map(declare).collect();
-        assert_leaves(&declarations, &body, &[count as u32]);
+        assert_body(&declarations, &body, &[count as u32]);
     }
 }
 
 #[test]
 fn a_vector_is_truncated_on_its_way_from_float_to_unsigned() {
-    assert_leaves(
+    assert_body(
         "",
         "let words = vec2u(vec2i(vec2(-1.5, 2.5) * f32(data[1])));
          data[0] = words.x; data[1] = words.y;",
@@ -164,7 +162,7 @@ fn a_vector_is_truncated_on_its_way_from_float_to_unsigned() {
 
 #[test]
 fn a_quotient_is_negated_after_it_is_divided() {
-    assert_leaves(
+    assert_body(
         "",
         "let nine = data[1] * 9;
          data[0] = u32(-i32(nine / 3));

@@ -4,10 +4,10 @@ use std::fs;
 use std::process::Command;
 use std::sync::LazyLock;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
+use xlate_oracles::tools::run;
 
-static INSTALLED: LazyLock<bool> =
-    LazyLock::new(|| metal().arg("--version").output().is_ok_and(|output| output.status.success()));
+static INSTALLED: LazyLock<bool> = LazyLock::new(|| run(metal().arg("--version")).is_ok());
 
 /// Compiles `source` with `xcrun metal`. Without that, there is nothing to add to the stand-in.
 pub fn check(source: &str) -> Result<()> {
@@ -16,10 +16,7 @@ pub fn check(source: &str) -> Result<()> {
     }
     let folder = tempfile::tempdir()?;
     fs::write(folder.path().join("unit.metal"), source)?;
-    let output =
-        metal().args(["-c", "unit.metal", "-o", "unit.air"]).current_dir(&folder).output()?;
-    ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr).trim());
-    Ok(())
+    run(metal().args(["-c", "unit.metal", "-o", "unit.air"]).current_dir(&folder)).map(drop)
 }
 
 fn metal() -> Command {

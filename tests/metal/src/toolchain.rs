@@ -6,8 +6,8 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Context, Result, ensure};
-use xlate_oracles::tools;
+use anyhow::Result;
+use xlate_oracles::tools::{self, run};
 
 macro_rules! files {
     ($($path:literal)*) => { &[$(($path, include_str!(concat!("../", $path)))),*] };
@@ -178,7 +178,7 @@ fn cached(
     build: impl FnOnce(&Path) -> Result<()>,
 ) -> Result<PathBuf> {
     let mut hasher = DefaultHasher::new();
-    (files, flags, include_str!("toolchain.rs")).hash(&mut hasher);
+    (files, flags, tools::CLANG, include_str!("toolchain.rs")).hash(&mut hasher);
     let name = format!("{kind}-{:016x}", hasher.finish());
     tools::install_once(&tools::folder().join("metal"), &name, &[&name], |folder| {
         for (path, text) in files {
@@ -188,10 +188,4 @@ fn cached(
         }
         build(folder)
     })
-}
-
-fn run(command: &mut Command) -> Result<String> {
-    let output = command.output().context("cannot start clang")?;
-    ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr).trim());
-    Ok(String::from_utf8_lossy(&output.stdout).into_owned())
 }

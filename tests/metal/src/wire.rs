@@ -33,6 +33,8 @@ impl<'a> Request<'a> {
             let taken = tables[table].insert(slot_of(job, index), index).is_some();
             ensure!(!taken, "the job binds two resources of one kind at {slot:?}");
         }
+        let are_held = job.pointers.iter().all(|pointer| pointer.holder.is_some());
+        ensure!(are_held, "Metal has no push constants, but the job has a pointer in them");
         Ok(Self { job, tables })
     }
 
@@ -58,7 +60,7 @@ impl<'a> Request<'a> {
         }
         put(out, [job.pointers.len() as u32]);
         for &Pointer { holder, offset, target, addend, part: (first, count) } in &job.pointers {
-            put(out, [holder.map_or(u32::MAX, |at| slot_of(job, at)), slot_of(job, target)]);
+            put(out, holder.into_iter().chain([target]).map(|at| slot_of(job, at)));
             put(out, [offset, first, count].map(|number| number as u32));
             out.extend(addend.to_le_bytes());
         }

@@ -4,7 +4,9 @@ use std::path::PathBuf;
 use std::process::Command;
 use std::{env, fs};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
+
+use crate::tools;
 
 /// A language that an engine is written in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,9 +68,6 @@ impl Language {
                 command.arg(write(format!("{at}.c"), &format!("#include \"{at}.h\"\n"))?);
             }
         }
-        let output = command.current_dir(folder.path()).output();
-        let output = output.with_context(|| format!("cannot run {:?}", command.get_program()))?;
-        ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-        Ok(())
+        tools::run(command.current_dir(folder.path())).map(drop)
     }
 }

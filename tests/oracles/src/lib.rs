@@ -1,7 +1,8 @@
-//! Other people's tools that check and run what xlate writes.
+//! Other people's tools that check and run what xlate writes, and the jobs that they take.
 //!
-//! Nothing here depends on xlate, so an oracle cannot share a mistake with it. Every function
-//! installs what it needs, may be called from many threads, and survives a crash of its tool.
+//! Nothing here depends on xlate, so an oracle cannot share a mistake with it. A function that needs
+//! one of the pinned [`tools`] installs it, may be called from many threads, and survives its crash.
+//! [`host`] uses the machine's own compilers.
 
 pub mod expect;
 pub mod format;

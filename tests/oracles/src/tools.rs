@@ -15,7 +15,8 @@ const FOLDER_VARIABLE: &str = "XLATE_ORACLES";
 
 const RATTLER: &[&str] = &["py-rattler==0.30.0"];
 const VULKAN: &[&str] = &["spirv-tools=2026.4", "mesa-lavapipe=26.2.3", "libvulkan-loader"];
-const CLANG: &[&str] = &["clangxx=19", "compiler-rt=19"];
+/// What [`clang`] installs.
+pub const CLANG: &[&str] = &["clangxx=19", "compiler-rt=19"];
 const SDL: &[&str] = &["sdl3=3.4"];
 const OPENCL: &[&str] = &["pocl-cpu=7.1", "ocl-icd"];
 const CMAKE: &[&str] = &["cmake=4", "ninja=1"];
@@ -65,16 +66,20 @@ pub fn sdl() -> Result<PathBuf> {
 pub fn dxc() -> Result<PathBuf> {
     let folder = install_once(&folder(), "dxc", &[DXC_SHA256], |folder| {
         let wheels = folder.join("wheel");
-        run(python()
-            .args(["-m", "pip", "download", "--no-deps", "--only-binary", ":all:"])
-            .args(["--python-version", "3.11", "--platform", "manylinux_2_28_x86_64"])
-            .args([DXC_WHEEL, "--dest"])
-            .arg(&wheels))?;
+        run_python(
+            python()
+                .args(["-m", "pip", "download", "--no-deps", "--only-binary", ":all:"])
+                .args(["--python-version", "3.11", "--platform", "manylinux_2_28_x86_64"])
+                .args([DXC_WHEEL, "--dest"])
+                .arg(&wheels),
+        )?;
         let wheel = fs::read_dir(&wheels)?.next().context("pip downloaded no wheel")??;
-        run(installer("extract")
-            .arg(wheel.path())
-            .args([DXC_MEMBER, DXC_SHA256])
-            .arg(folder.join(DXC_LIBRARY)))?;
+        run_python(
+            installer("extract")
+                .arg(wheel.path())
+                .args([DXC_MEMBER, DXC_SHA256])
+                .arg(folder.join(DXC_LIBRARY)),
+        )?;
         Ok(fs::remove_dir_all(wheels)?)
     })?;
     Ok(folder.join(DXC_LIBRARY))
@@ -139,9 +144,11 @@ fn conda_prefix(name: &str, specs: &[&str]) -> Result<PathBuf> {
     let root = folder();
     install_once(&root, name, specs, |prefix| {
         let rattler = install_once(&root, "rattler", RATTLER, |folder| {
-            run(python().args(["-m", "pip", "install", "--target"]).arg(folder).args(RATTLER))
+            run_python(
+                python().args(["-m", "pip", "install", "--target"]).arg(folder).args(RATTLER),
+            )
         })?;
-        run(installer("conda").env("PYTHONPATH", rattler).arg(prefix).args(specs))
+        run_python(installer("conda").env("PYTHONPATH", rattler).arg(prefix).args(specs))
     })
 }
 
@@ -151,12 +158,18 @@ fn installer(action: &str) -> Command {
     command
 }
 
+fn run_python(command: &mut Command) -> Result<()> {
+    run(command).map(drop).context("Python failed; set PYTHON if it is not `python3`")
+}
+
 fn python() -> Command {
     Command::new(env::var_os("PYTHON").unwrap_or_else(|| "python3".into()))
 }
 
-fn run(command: &mut Command) -> Result<()> {
-    let output = command.output().context("cannot start Python; set PYTHON to its path")?;
+/// Runs `command` and gives what it printed. If it fails, the error is its standard error.
+pub fn run(command: &mut Command) -> Result<String> {
+    let output = command.output();
+    let output = output.with_context(|| format!("cannot start {:?}", command.get_program()))?;
     ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr).trim());
-    Ok(())
+    Ok(String::from_utf8_lossy(&output.stdout).into_owned())
 }

@@ -36,7 +36,7 @@ fn a_variable_can_be_named_after_the_function_that_initialises_it() {
     );
     let shader = Shader::from_wgsl(&source).unwrap();
     for target in xlate_conform::executed_targets().iter().filter(|&&it| it != Target::Spirv) {
-        Translation::new(&shader, &Options::new(*target)).unwrap().check().unwrap();
+        Translation::checked(&shader, &Options::new(*target));
     }
 }
 

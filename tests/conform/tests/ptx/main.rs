@@ -13,7 +13,7 @@ mod video;
 
 use xlate::{Options, Shader, Support};
 use xlate_conform::cuda::{Call, Outcome};
-use xlate_conform::{Route, bytes_of, words_of};
+use xlate_conform::{Route, bytes_of, executed, words_of};
 
 const ROUTES: [Route; 4] = [Route::Spirv, Route::Hlsl, Route::Msl, Route::Opencl];
 const HEADER: &str = ".version 8.5\n.target sm_90\n.address_size 64\n";
@@ -42,7 +42,7 @@ fn run(ptx: &str, call: &Call, options: &Options) -> Outcome {
 /// Asserts that on each route `call` leaves `expected` in its first buffer, and no thread traps.
 #[track_caller]
 fn assert_call(ptx: &str, call: &Call, expected: &[u32]) {
-    for route in ROUTES {
+    for route in executed(&ROUTES) {
         let outcome = run(ptx, call, &call.options(route).unwrap());
         assert_eq!(words_of(&outcome.buffers[0]), expected, "on {route}");
         assert!(!outcome.trapped, "on {route}");
@@ -97,9 +97,9 @@ fn assert_checks(routes: &[Route], checks: &[Check], inputs: &[[u64; 3]]) {
     let mut call = Call::new("each", 1, vec![input, vec![0; 8 * checks.len() * inputs.len()]]);
     call.grid[0] = inputs.len() as u32;
     let ptx = kernel_of_checks(checks);
-    for &route in routes {
+    for route in executed(routes) {
         let mut options = call.options(route).unwrap();
-        if matches!(route, Route::Spirv | Route::Hlsl) {
+        if route.runs_on_vulkan() {
             options = options.subnormals(Support::Emulate);
         }
         let output = run(&ptx, &call, &options).buffers.remove(1);

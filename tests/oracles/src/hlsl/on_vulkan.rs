@@ -49,7 +49,10 @@ pub fn render(vertex: &Hlsl, fragment: &Hlsl, job: &RenderJob) -> Result<Rendere
     let mut draw = job.draw.clone();
     for attribute in &mut draw.attributes {
         let range = if attribute.per_instance { &job.draw.instances } else { &job.draw.vertices };
-        attribute.floats.drain(..(range.start * attribute.components) as usize);
+        let skipped = (range.start * attribute.components) as usize;
+        let location = attribute.location;
+        ensure!(skipped <= attribute.floats.len(), "attribute {location} ends before the draw");
+        attribute.floats.drain(..skipped);
     }
     draw.vertices = 0..draw.vertices.len() as u32;
     draw.instances = 0..draw.instances.len() as u32;

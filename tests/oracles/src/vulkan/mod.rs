@@ -141,7 +141,7 @@ impl Service for Driver {
         Ok(match request {
             Request::Describe => Reply::Described(self.device.adapter.clone()),
             Request::Compute(module, job) => Reply::Computed(run.compute(&module, job, self.soil)?),
-            Request::Time(module, job) => Reply::Timed(run.time(&module, &job)?),
+            Request::Time(module, job) => Reply::Timed(run.time(&module, job)?),
             Request::Render([vertex, fragment], job) => {
                 Reply::Rendered(run.render([&vertex, &fragment], *job)?)
             }

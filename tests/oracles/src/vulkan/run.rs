@@ -56,9 +56,10 @@ impl<'a> Run<'a> {
     }
 
     /// Dispatches `job` twice, because the driver compiles as late as it can, and times the second.
-    pub(super) fn time(&mut self, module: &[u8], job: &ComputeJob) -> Result<Duration> {
+    pub(super) fn time(&mut self, module: &[u8], mut job: ComputeJob) -> Result<Duration> {
         ensure!(self.device.is_cpu, "processor time says nothing of a GPU");
         let uploaded = self.upload_all(&job.resources)?;
+        self.write_pointers(&uploaded, &mut job)?;
         let layout = self.bind(&uploaded, &job.push_constants, vk::PipelineBindPoint::COMPUTE)?;
         let pipeline = self.compute_pipeline(module, &job.entry, &job.constants, layout)?;
         self.dispatch(pipeline, job.dispatch);

@@ -9,7 +9,7 @@ use std::path::Path;
 use anyhow::Result;
 use xlate_conform::Translation;
 
-use crate::skips;
+use crate::skips::{Cause, Excuse};
 use crate::suites::Suite;
 
 /// With more failures than this, each gets one line.
@@ -41,8 +41,8 @@ impl Quota {
 
 /// A failure or a skip.
 pub struct Problem {
-    /// The reason, if the case is skipped.
-    pub excuse: Option<&'static str>,
+    /// Why the case is skipped, if it is.
+    pub excuse: Option<Excuse>,
     pub message: String,
     pub source: String,
     pub translation: Option<Translation>,
@@ -59,13 +59,14 @@ struct Tally {
 
 impl Tally {
     fn add(&mut self, verdict: &Verdict) {
-        *match verdict.problem.as_ref().map(|problem| problem.excuse) {
-            None => &mut self.passed,
-            Some(None) => &mut self.failed,
-            Some(Some(_)) => &mut self.skipped,
-        } += 1;
-        let excuse = verdict.problem.as_ref().and_then(|problem| problem.excuse);
-        self.absent += usize::from(excuse.is_some_and(|reason| !skips::is_counted(reason)));
+        match verdict.problem.as_ref().map(|problem| problem.excuse) {
+            None => self.passed += 1,
+            Some(None) => self.failed += 1,
+            Some(Some(excuse)) => {
+                self.skipped += 1;
+                self.absent += usize::from(excuse.cause == Cause::Absent);
+            }
+        }
     }
 
     fn total(self) -> usize {
@@ -142,7 +143,7 @@ impl Report {
             let test =
                 if self.suite == Suite::Validation { format!(" ({group})") } else { "".into() };
             match problem.excuse {
-                Some(reason) => writeln!(out, "SKIP {target} {id}{test}: {reason}")?,
+                Some(Excuse { reason, .. }) => writeln!(out, "SKIP {target} {id}{test}: {reason}")?,
                 None if few => writeln!(out, "FAIL {target} {id}{test}: {}\n", problem.message)?,
                 None => writeln!(out, "FAIL {target} {id}{test}: {}", headline(&problem.message))?,
             }

@@ -17,12 +17,19 @@ pub enum Cause {
     Absent,
 }
 
-/// One kind of failure that is not xlate's fault.
-pub struct Rule {
-    /// Without one, it holds for all.
-    target: Option<Target>,
+/// Why a case is skipped.
+#[derive(Clone, Copy)]
+pub struct Excuse {
     pub cause: Cause,
     pub reason: &'static str,
+}
+
+/// One kind of failure that is not xlate's fault.
+struct Rule {
+    /// Without one, it holds for all.
+    target: Option<Target>,
+    cause: Cause,
+    reason: &'static str,
     /// Part of the failure's message.
     message: &'static str,
     /// Whether the translated code has the construct, where the message alone does not show it.
@@ -100,16 +107,12 @@ const fn absent(reason: &'static str, message: &'static str) -> Rule {
     Rule { target: Some(Target::Spirv), cause: Cause::Absent, reason, message, code: |_| true }
 }
 
-/// Whether a skip for this `reason` counts against its route's share.
-pub fn is_counted(reason: &str) -> bool {
-    !RULES.iter().any(|rule| rule.reason == reason && rule.cause == Cause::Absent)
-}
-
-/// The rule that excuses a failure with this message, if there is one.
-pub fn find(target: Target, message: &str, code: &[u8]) -> Option<&'static Rule> {
-    RULES.iter().find(|rule| {
+/// The excuse for a failure with this message, if there is one.
+pub fn find(target: Target, message: &str, code: &[u8]) -> Option<Excuse> {
+    let rule = RULES.iter().find(|rule| {
         rule.target.is_none_or(|own| own == target)
             && message.contains(rule.message)
             && (rule.code)(&String::from_utf8_lossy(code))
-    })
+    })?;
+    Some(Excuse { cause: rule.cause, reason: rule.reason })
 }

@@ -12,6 +12,7 @@ use super::{NoMore, Suite, verdict};
 use crate::corpus::Case;
 use crate::product;
 use crate::report::Verdict;
+use crate::skips::{Cause, Excuse};
 
 pub fn run<T>(suite: Suite, cases: &[(Case, T)], routes: &[Route]) -> Vec<Verdict> {
     let read: Vec<_> = cases.iter().map(|(case, _)| (case, product::read(case))).collect();
@@ -75,7 +76,8 @@ pub fn calibrate(cases: &[(Case, NoMore)]) -> Vec<Verdict> {
     let judge = |((case, _), outcome): (&(Case, _), _)| {
         let mut verdict = verdict(case, Route::Msl.name(), outcome);
         if let Some(problem) = &mut verdict.problem {
-            problem.excuse = Some("the stand-in refuses what Apple's compiler accepts");
+            let reason = "the stand-in refuses what Apple's compiler accepts";
+            problem.excuse = Some(Excuse { cause: Cause::Oracle, reason });
         }
         verdict
     };

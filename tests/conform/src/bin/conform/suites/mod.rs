@@ -117,8 +117,8 @@ impl Suite {
         let mut verdict = verdict(case, route.name(), outcome);
         if let Some(problem) = &mut verdict.problem {
             let code = translation.as_ref().map_or(&[][..], |translation| &translation.bytes);
-            let rule = skips::find(route.target(), &problem.message, code);
-            problem.excuse = rule.filter(|rule| self.excuses(rule.cause)).map(|rule| rule.reason);
+            let excuse = skips::find(route.target(), &problem.message, code);
+            problem.excuse = excuse.filter(|it| self.excuses(it.cause));
             problem.translation = translation;
         }
         verdict

@@ -170,7 +170,7 @@ fn prepare(
     let call = run.call(case)?;
     let mut options = allowed.into_iter().fold(call.options(route)?, Options::capabilities);
     // A Vulkan driver may flush subnormals, as lavapipe does, and HLSL runs on one too.
-    if runs_on_vulkan(route) && run.needs("denormal") {
+    if route.runs_on_vulkan() && run.needs("denormal") {
         options = options.subnormals(Support::Emulate);
     }
     if let (Route::Opencl, Ok(shader)) = (route, read) {
@@ -180,10 +180,6 @@ fn prepare(
         })?;
     }
     call.prepare(product::translate(case, read, options)?)
-}
-
-fn runs_on_vulkan(route: Route) -> bool {
-    matches!(route, Route::Spirv | Route::Hlsl)
 }
 
 /// The other capabilities that `translation` declares, if it declares `Int8` or `Int16`.
@@ -217,7 +213,7 @@ impl Run {
         let is_beyond = ["recursion", "printf", "texture"].iter().any(|tag| self.needs(tag))
             || (route == Route::Msl && self.needs("f64"));
         let has_all = Suite::Ptx.default_routes().iter().all(|route| routes.contains(route));
-        let emulates_warps = runs_on_vulkan(route) && self.needs("warp32");
+        let emulates_warps = route.runs_on_vulkan() && self.needs("warp32");
         let quotas = [
             (has_all, "cases pass on some route".to_owned(), 95),
             (!is_beyond, format!("cases whose needs {route} can meet pass there"), 90),
