@@ -14,5 +14,7 @@ pub const TYPE_BYTES: u32 = 1 << 31;
 pub const CONSTANT_NODES: u32 = 1_000_000;
 /// The globals that a function uses, with those of its callees, summed over the functions.
 pub const GLOBAL_USES: u32 = 1 << 24;
+/// The locations that an entry point reads, and those that it writes.
+pub const LOCATIONS: usize = 1024;
 /// The errors that one run reports before it stops looking.
 pub const REPORTED_ERRORS: usize = 50;

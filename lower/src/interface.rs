@@ -1,5 +1,6 @@
 //! What enters and leaves an entry point, as flat lists, and whether two stages fit together.
 
+use hashbrown::HashSet;
 use xlate_ir::{Diagnostic, EntryPoint, Io, Member, Module, Name, Op, Span, Stage, TypeId};
 
 use crate::{Code, Varying};
@@ -76,15 +77,30 @@ pub fn check_link(module: &Module, name: &str, written: &[Varying]) -> Result<()
     }
 }
 
-/// What the module's own vertex stages write for a fragment stage that reads `read`, if all of those that
-/// can feed it write the same.
-pub(crate) fn own_feed(module: &Module, read: &[Port]) -> Option<Vec<Varying>> {
-    let vertex_stages = module.entry_points.iter().filter(|entry| entry.stage == Stage::Vertex);
-    let mut feeds = vertex_stages
-        .map(|entry| varyings(module, entry))
-        .filter(|written| read.iter().all(|port| is_fed(port, written)));
-    let first = feeds.next()?;
-    feeds.all(|other| other == first).then_some(first)
+/// The different lists of locations that a module's own vertex stages write.
+pub(crate) struct Feeds(Vec<Vec<Varying>>);
+
+impl Feeds {
+    pub fn of(module: &Module) -> Self {
+        let vertex_stages = module.entry_points.iter().filter(|entry| entry.stage == Stage::Vertex);
+        let mut feeds: Vec<_> = vertex_stages.map(|entry| varyings(module, entry)).collect();
+        if feeds.len() > 1 {
+            let distinct: HashSet<_> = feeds.into_iter().collect();
+            feeds = distinct.into_iter().collect();
+        }
+        Self(feeds)
+    }
+
+    /// How many lists and locations there are.
+    pub fn size(&self) -> usize {
+        self.0.iter().map(|written| written.len() + 1).sum()
+    }
+
+    /// The list that can feed a fragment stage that reads `read`, unless several can.
+    pub fn only_one_for(&self, read: &[Port]) -> Option<&[Varying]> {
+        let mut feeds = self.0.iter().filter(|it| read.iter().all(|port| is_fed(port, it)));
+        feeds.next().filter(|_| feeds.next().is_none()).map(Vec::as_slice)
+    }
 }
 
 /// The entry point called `name`, which must be of `stage` if that is given.
@@ -111,8 +127,10 @@ fn varyings(module: &Module, vertex: &EntryPoint) -> Vec<Varying> {
     located.iter().map(|&Port { io, ty, .. }| Varying { io, ty }).collect()
 }
 
+/// Of what is `written`, in ascending order, the one at the location of `port`.
 fn writer<'a>(port: &Port, written: &'a [Varying]) -> Option<&'a Varying> {
-    written.iter().find(|varying| varying.io.location == port.io.location)
+    let found = written.binary_search_by_key(&port.io.location, |varying| varying.io.location);
+    found.ok().map(|at| &written[at])
 }
 
 fn is_fed(port: &Port, written: &[Varying]) -> bool {

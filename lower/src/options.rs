@@ -17,8 +17,8 @@ pub struct Options {
     pub flip_y: bool,
     /// Clamps a written depth to bounds that the host supplies, rather than to `[0, 1]`.
     pub host_depth_range: bool,
-    /// The locations that the vertex stage feeding this fragment stage writes. Where stages link by
-    /// position, the fragment stage declares them all, whether it reads them or not.
+    /// The locations that the vertex stage feeding this fragment stage writes, ascending. Where stages
+    /// link by position, the fragment stage declares them all, whether it reads them or not.
     pub linked_outputs: Option<Vec<Varying>>,
     /// How resources get their slots.
     pub layout: crate::Layout,
@@ -27,7 +27,7 @@ pub struct Options {
 }
 
 /// A value that goes from the vertex stage to the fragment stage. It means the same in any module.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Varying {
     /// Its attributes.
     pub io: xlate_ir::Io,

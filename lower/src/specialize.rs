@@ -3,7 +3,7 @@
 //! Only what the chosen entry points reach can fail, but all of that can, whether or not it ever runs.
 //! Afterwards every override-expression that they use has a value.
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 use xlate_ir::eval::{Specialization, check_operands};
 use xlate_ir::{
     Arena, ConstId, Count, Diagnostic, EntryPoint, ExprId, GlobalId, Holds, InstId, Literal,
@@ -121,11 +121,16 @@ impl<'a> Specialized<'a> {
 
 /// The entry points with these `names`, or all of them, as yet without their sizes.
 fn chosen_entries<'a>(module: &'a Module, names: &[String]) -> Result<Vec<Chosen<'a>>, Diagnostic> {
-    names.iter().try_for_each(|name| find_entry(module, name, None).map(drop))?;
-    let mut chosen = Vec::with_capacity(module.entry_points.len());
-    for entry in &module.entry_points {
-        if names.is_empty() || names.iter().any(|name| name == module.entry_name(entry)) {
-            chosen.push(Chosen { entry, workgroup_size: None, subgroup_size: None });
+    let unsized_entry = |entry| Chosen { entry, workgroup_size: None, subgroup_size: None };
+    if let [name] = names {
+        return Ok(vec![unsized_entry(find_entry(module, name, None)?)]);
+    }
+    let mut chosen: Vec<_> = module.entry_points.iter().map(unsized_entry).collect();
+    if !names.is_empty() {
+        let mut missing: HashSet<_> = names.iter().map(String::as_str).collect();
+        chosen.retain(|it| missing.remove(module.entry_name(it.entry)));
+        if let Some(name) = names.iter().find(|name| missing.contains(name.as_str())) {
+            find_entry(module, name, None)?;
         }
     }
     Ok(chosen)
@@ -135,12 +140,22 @@ fn given_values(
     module: &Module,
     given: &[(String, f64)],
 ) -> Result<HashMap<OverrideId, f64>, Diagnostic> {
+    /// What an override is set by.
+    #[derive(PartialEq, Eq, Hash)]
+    enum Key<'a> {
+        Id(u16),
+        Name(&'a str),
+    }
+    if given.is_empty() {
+        return Ok(HashMap::new());
+    }
+    let mut known = HashMap::with_capacity(2 * module.overrides.len());
+    for (id, declared) in module.overrides.iter() {
+        known.entry(Key::Name(&module.names[declared.name])).or_insert(id);
+        known.extend(declared.id.map(|number| (Key::Id(number), id)));
+    }
     let find = |key: &str| {
-        let number = key.parse::<u16>().ok();
-        let found = module.overrides.iter().find(|(_, declared)| {
-            &module.names[declared.name] == key || number.is_some() && declared.id == number
-        });
-        found.map(|(id, _)| id).ok_or_else(|| {
+        known.get(&key.parse().map_or(Key::Name(key), Key::Id)).copied().ok_or_else(|| {
             let names = module.overrides.as_slice().iter().map(|it| &module.names[it.name]);
             Diagnostic::error(Code::UnknownOverride, format!("there is no override `{key}`"))
                 .suggest(key, names.clone())

@@ -3,6 +3,7 @@
 use std::ops::Index;
 
 use bitflags::bitflags;
+use hashbrown::HashSet;
 use xlate_ir::{Arena, FunctionId, GlobalId, InstId, Stages, Value};
 
 bitflags! {
@@ -32,6 +33,8 @@ bitflags! {
         const DERIVATIVES = 1 << 1;
         /// Exchanges values within a subgroup or a quad.
         const SUBGROUPS = 1 << 2;
+        /// Does that by `subgroupBallot`.
+        const BALLOTS = 1 << 3;
     }
 }
 
@@ -57,6 +60,8 @@ pub struct FunctionInfo {
     pub actions: Actions,
     /// What it needs of a device.
     pub features: Features,
+    /// Whether it or a callee reads a texture with a sampler.
+    pub samples: bool,
     pub(crate) is_called: bool,
     /// Whether it or a callee calls a built-in whose uniformity requirement is switched on.
     pub(crate) needs_uniformity: bool,
@@ -72,6 +77,7 @@ impl FunctionInfo {
         stages: Stages::all(),
         actions: Actions::empty(),
         features: Features::empty(),
+        samples: false,
         is_called: false,
         needs_uniformity: false,
         globals: Slice::EMPTY,
@@ -209,12 +215,23 @@ impl ModuleInfo {
         reached
     }
 
+    /// `start`, and then each function that it reaches. This looks at no other function.
+    pub fn reached(&self, start: FunctionId) -> Vec<FunctionId> {
+        let (mut reached, mut seen, mut visited) = (vec![start], HashSet::new(), 0);
+        while let Some(&caller) = reached.get(visited) {
+            reached.extend(self.callees(caller).iter().filter(|&&callee| seen.insert(callee)));
+            visited += 1;
+        }
+        reached
+    }
+
     /// Each texture that an entry point samples, with the sampler: ascending, and once each.
     pub fn sampled_pairs(&self, entry: FunctionId) -> Vec<(GlobalId, GlobalId)> {
-        let reached = self.reachable([entry]);
-        let functions = self.functions.iter().filter(|&(function, _)| reached[function]);
-        let mut pairs: Vec<_> = functions
-            .flat_map(|(_, info)| &self.samplings[info.samplings.range()])
+        if !self[entry].samples {
+            return Vec::new();
+        }
+        let mut pairs: Vec<_> = (self.reached(entry).into_iter())
+            .flat_map(|function| &self.samplings[self[function].samplings.range()])
             .filter_map(|pair| pair.texture.as_global().zip(pair.sampler.as_global()))
             .collect();
         pairs.sort_unstable();

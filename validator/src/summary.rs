@@ -276,6 +276,7 @@ impl Scanner<'_> {
         self.current.features |= theirs.features;
         self.current.needs_uniformity |= theirs.needs_uniformity;
         self.current.actions |= theirs.actions;
+        self.current.samples |= theirs.samples;
         for at in theirs.globals.range() {
             let Page { number, used, uses } = self.info.pages[at];
             for (ours, theirs) in self.page(number as usize, used).uses.iter_mut().zip(uses) {
@@ -312,6 +313,9 @@ impl Scanner<'_> {
             Some(Uniformity::Derivative) => self.current.actions |= Actions::DERIVATIVES,
             Some(Uniformity::Subgroup) => {
                 self.current.actions |= Actions::SUBGROUPS;
+                if intrinsic == Intrinsic::SubgroupBallot {
+                    self.current.actions |= Actions::BALLOTS;
+                }
                 self.current.features |= Features::SUBGROUPS;
             }
             Some(Uniformity::Barrier) | None => {}
@@ -329,6 +333,7 @@ impl Scanner<'_> {
         }
         self.charge(target, uses);
         if let Some(at) = overload.position(Usage::Sampler) {
+            self.current.samples = true;
             self.charge(args[at], Uses::READ);
             self.sample(target, args[at]);
         }

@@ -40,6 +40,7 @@ mod ptx;
 pub mod reflection;
 mod settings;
 mod shader;
+mod split;
 mod structs;
 mod target;
 #[cfg(feature = "wgsl")]

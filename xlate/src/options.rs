@@ -12,6 +12,8 @@ pub struct Options {
     pub(crate) lower: xlate_lower::Options,
     pub(crate) struct_prefix: String,
     pub(crate) debug_lines: bool,
+    /// Whether these are for one of more files than a shader may become.
+    pub(crate) is_split_too_far: bool,
     #[cfg(feature = "ptx")]
     pub(crate) ptx: xlate_front_ptx::Options,
     #[cfg(feature = "spirv")]
@@ -30,6 +32,7 @@ impl Options {
             lower: Default::default(),
             struct_prefix: String::new(),
             debug_lines: false,
+            is_split_too_far: false,
             #[cfg(feature = "ptx")]
             ptx: Default::default(),
             #[cfg(feature = "spirv")]

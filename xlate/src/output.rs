@@ -9,7 +9,7 @@ use xlate_lower::{Lines, Lowered, lower};
 use crate::reflection::reflect;
 use crate::shader::Program;
 use crate::writers::{Facts, Writer};
-use crate::{Options, Reflection, Target, structs};
+use crate::{Options, Reflection, Target, split, structs};
 
 /// A translated shader.
 pub struct Output {
@@ -35,6 +35,9 @@ impl Output {
         options: &Options,
     ) -> Result<Self, Diagnostic> {
         let (module, target) = (&program.module, options.target);
+        if options.is_split_too_far {
+            return Err(split::too_many_files(module, options));
+        }
         #[cfg_attr(
             not(any(feature = "spirv", feature = "hlsl", feature = "msl")),
             expect(unused_variables, reason = "this build has no writer")

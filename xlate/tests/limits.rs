@@ -3,7 +3,7 @@
 use std::io::ErrorKind;
 use std::path::Path;
 
-use xlate::{Error, Language, Options, ReadOptions, Shader, Target};
+use xlate::{Error, Language, Layout, Options, ReadOptions, Shader, Target};
 
 /// The size of each target's output, or its error.
 type Outcomes = Vec<Result<usize, Error>>;
@@ -69,7 +69,13 @@ type Shape = fn(usize) -> String;
 
 #[test]
 fn wgsl_at_a_limit_reaches_every_target_and_past_it_is_an_error() {
-    let shapes: [(usize, Shape); 9] = [
+    let shapes: [(usize, Shape); 10] = [
+        (1024, |n| {
+            let members = each(n, "@location({i}) m{i}: f32,");
+            format!(
+                "struct S {{ {members} }} @fragment fn main(s: S) -> @location(0) f32 {{ return s.m0; }}"
+            )
+        }),
         (127, |n| wgsl("", &nested(n, "if x > 1 {", "x++;", "x--; }"))),
         (127, |n| wgsl("", &nested(n, "while x > 1 {", "x--;", "}"))),
         (512, |n| wgsl("", &format!("x = {};", nested(n, "x * countOneBits(", "x", ")")))),
@@ -195,4 +201,56 @@ fn a_chain_of_calls_that_each_add_a_global_is_refused_past_the_limit() {
     };
     assert!(chain(5_700).is_ok());
     assert_located(&chain(5_800).unwrap_err(), "limit of 16777216");
+}
+
+/// `source` is valid, and its translation is refused with these `words`.
+#[track_caller]
+fn assert_explodes(source: String, options: &Options, words: &str) {
+    assert_located(&Shader::from_wgsl(source).unwrap().translate(options).unwrap_err(), words);
+}
+
+const ENTRY: &str = "@compute @workgroup_size(1) fn";
+
+/// A function `f` that uses `count` private variables.
+fn user_of(count: usize) -> String {
+    each(count, "var<private> p{i}: u32;") + "fn f() {" + &each(count, "p{i}++;") + "}"
+}
+
+#[test]
+fn globals_that_are_passed_or_declared_again_and_again_are_refused() {
+    let [msl, spirv] = [Target::Msl, Target::Spirv].map(Options::new);
+    let links = each(2_000, "var<private> p{i}: u32; fn f{i}() { p{i}++; f{j}(); }");
+    let calls = wgsl(&user_of(1_500), &"f();".repeat(1_500));
+    for source in [wgsl(&(links + "fn f2000() {}"), "f0();"), calls] {
+        assert!(Shader::from_wgsl(&source).unwrap().translate(&spirv).is_ok());
+        assert_explodes(source, &msl, "passing each function the globals");
+    }
+    let entries = each(1_500, &format!("{ENTRY} m{{i}}() {{ f(); }}"));
+    assert_explodes(user_of(1_500) + &entries, &spirv, "globals of each entry point");
+    let zeroed = format!("struct S {{ {} }} var<workgroup> s: S;", each(500, "m{i}: atomic<u32>,"));
+    assert_explodes(zeroed + "fn f() { _ = &s; }" + &entries, &spirv, "for each entry point");
+
+    let own = format!(
+        "@group(0) @binding({{i}}) var<uniform> b{{i}}: u32; {ENTRY} m{{i}}() {{ _ = b{{i}}; }}"
+    );
+    assert_explodes(each(1_500, &own), &msl.argument_buffers(true), "argument buffers");
+}
+
+#[test]
+fn entry_points_may_not_search_what_they_share_without_end() {
+    let immediates = format!("var<immediate> c{{i}}: u32; {ENTRY} m{{i}}() {{ _ = c{{i}}; }}");
+    let options = Options::new(Target::Spirv).host_depth_range(true);
+    assert_explodes(each(6_000, &immediates), &options, "67108864 steps");
+}
+
+#[test]
+fn a_shader_is_split_into_so_many_files_at_most() {
+    let first_file = |count| {
+        let shader = Shader::from_wgsl(each(count, &format!("{ENTRY} m{{i}}() {{}}"))).unwrap();
+        let files = Options::new(Target::Msl).layout(Layout::sdl3()).by_file(&shader);
+        assert_eq!(files.len(), count);
+        shader.translate(&files[0].1)
+    };
+    assert!(first_file(4_096).unwrap().text().unwrap().contains("void m0("));
+    assert_located(&first_file(4_097).unwrap_err(), "4096");
 }

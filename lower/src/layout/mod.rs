@@ -15,6 +15,7 @@ use xlate_validator::ModuleInfo;
 use self::numbering::{Key, Numbering};
 pub(crate) use self::sdl3::Pair;
 pub use self::sdl3::{Sdl3Slot, Sdl3Table};
+use crate::legalize::explosion;
 use crate::slots::{Claim, Slots};
 use crate::specialize::Chosen;
 use crate::{Code, Options, Pipeline, Role, Slot, SlotScheme};
@@ -82,6 +83,8 @@ pub(crate) struct Request<'a> {
     pub options: &'a Options,
     pub entries: &'a [Chosen<'a>],
     pub pairs: &'a [Pair],
+    /// How many members the argument buffers of all entry points may have.
+    pub room: usize,
 }
 
 impl Options {
@@ -140,6 +143,7 @@ pub(crate) fn arrange(
         Layout::Sdl3 => None,
         _ => Some(Numbering::new(module, request, hidden)?),
     };
+    let mut members = 0;
     for (pipeline, chosen) in pipelines.iter_mut().zip(request.entries) {
         let mut claims = request.slots.claims(chosen.entry);
         claims.extend(hidden_claim(pipeline));
@@ -147,6 +151,11 @@ pub(crate) fn arrange(
         match &numbering {
             Some(numbering) => numbering.place(pipeline, &claims, &user)?,
             None => sdl3::place(pipeline, &claims, &user, request)?,
+        }
+        members += pipeline.argument_buffers.iter().map(|it| it.members.len()).sum::<usize>();
+        if members > request.room {
+            let error = explosion("declaring the argument buffers of each entry point");
+            return Err(error.at(request.source.functions[chosen.entry.function].span));
         }
         if let Some(block) = pipeline.resources.iter().find(|it| it.role == Role::HiddenInputs) {
             pipeline.hidden_inputs.iter_mut().for_each(|input| input.slot = block.slot);

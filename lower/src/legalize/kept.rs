@@ -6,8 +6,8 @@
 
 use hashbrown::HashSet;
 use xlate_ir::{
-    AddressSpace, Arena, EntryPoint, ExprId, GlobalId, Inst, InstId, Intrinsic, Op, Override,
-    OverrideExpr, OverrideId, TypeId, Value,
+    AddressSpace, Arena, Diagnostic, EntryPoint, ExprId, GlobalId, Inst, InstId, Intrinsic, Op,
+    Override, OverrideExpr, OverrideId, TypeId, Value,
 };
 
 use super::{Legalizer, Map};
@@ -80,10 +80,15 @@ impl Legalizer<'_> {
 
     /// Computes the late values that `entry` and its callees use, and starts the private variables that need one.
     #[cold]
-    pub(super) fn compute_late_values(&mut self, entry: &EntryPoint) {
-        let (source, reached) = (self.source, self.info.reachable([entry.function]));
+    pub(super) fn compute_late_values(&mut self, entry: &EntryPoint) -> Result<(), Diagnostic> {
+        let source = self.source;
+        if source.override_exprs.is_empty() {
+            return Ok(());
+        }
         let (mut own, mut shared) = (Vec::new(), Vec::new());
-        for (id, function) in source.functions.iter().filter(|&(id, _)| reached[id]) {
+        for id in self.info.reached(entry.function) {
+            let function = source.functions[id];
+            self.budget.search(function.insts.len(), source.functions[entry.function].span)?;
             let used = if id == entry.function { &mut own } else { &mut shared };
             for inst in &source.code[function.insts] {
                 source
@@ -106,6 +111,7 @@ impl Legalizer<'_> {
             let (variable, value) = (self.global(id), self.override_value(init));
             self.b.store(variable, value);
         }
+        Ok(())
     }
 
     /// Forgets what [`compute_late_values`](Self::compute_late_values) has computed, as its function ends.

@@ -4,6 +4,7 @@
 //! `instruction` dispatches, and each other module owns one concern. A call only asks for its callee, which
 //! joins a worklist (`calls`), so nothing recurses over the call graph and no helper goes uncalled.
 
+mod budget;
 mod build;
 mod builtins;
 mod calls;
@@ -25,6 +26,7 @@ use xlate_ir::{
 };
 use xlate_validator::ModuleInfo;
 
+use self::budget::Budget;
 use self::build::Builder;
 use self::calls::{Jobs, Routine};
 use self::discard::Demotion;
@@ -34,6 +36,7 @@ use self::kept::Kept;
 use self::memory::{Form, Memory, PlaceId};
 use self::survey::Survey;
 use self::usage::Usage;
+use crate::interface::Feeds;
 use crate::layout::Pair;
 use crate::specialize::{Chosen, Overrides, Specialized};
 use crate::{Lowered, Needs, Options, Profile};
@@ -55,6 +58,7 @@ pub fn lower(
         profile,
         is_checked: !options.unchecked && module.semantics == Semantics::Wgsl,
         overrides,
+        budget: Budget::new(module),
         b: Builder::new(tables, module),
         operands: constants_as_operands(module),
         jobs: Jobs::new(module),
@@ -67,8 +71,10 @@ pub fn lower(
         lane_mask: None,
         pairs: Vec::new(),
         kept: Kept::default(),
+        feeds: None,
         outputs: None,
     };
+    legalizer.budget_entries(&entries)?;
     legalizer.plan_globals(&entries);
     if let ([chosen], true) = (&entries[..], options.is_for_sdl3()) {
         legalizer.plan_pairs(chosen.entry)?;
@@ -118,6 +124,7 @@ struct Legalizer<'a> {
     profile: &'a Profile,
     is_checked: bool,
     overrides: Overrides,
+    budget: Budget,
     b: Builder,
     /// What each source value has become in the current copy of its function. A global has an entry once
     /// that has been noted as mentioned.
@@ -134,14 +141,14 @@ struct Legalizer<'a> {
     /// The textures and samplers that are bound together, ascending.
     pairs: Vec<Pair>,
     kept: Kept,
+    /// What the vertex stages write, once a fragment stage has asked.
+    feeds: Option<Feeds>,
     /// What the current function gives to the next stage, if it is an entry point.
     outputs: Option<Outputs>,
 }
 
 impl Legalizer<'_> {
     fn functions(&mut self, entries: &[Chosen]) -> Result<(), Diagnostic> {
-        // Copies for pointer arguments can multiply with the depth of the calls.
-        let budget = (self.source.code.table_len() * 64 + (1 << 20)).min(1 << 28);
         for (at, chosen) in entries.iter().enumerate() {
             let function = self.source.functions[chosen.entry.function];
             self.jobs.add_entry(at, function.span);
@@ -155,10 +162,12 @@ impl Legalizer<'_> {
                 Routine::Helper(helper) => self.helper_function(helper, job),
             };
             let code = &self.b.module.code;
-            if code.table_len() > budget {
-                return Err(
-                    explosion("copying this for each pointer that it is given").at(job.span)
-                );
+            if code.table_len() > self.budget.size {
+                let cause = match job.routine {
+                    Routine::Entry(_) => "preparing for each entry point what it uses",
+                    _ => "copying this for each pointer that it is given",
+                };
+                return Err(explosion(cause).at(job.span));
             }
             let insts = code.run_from(first);
             let params = code[insts].iter().take_while(|inst| matches!(inst.op, Op::Param { .. }));
@@ -263,6 +272,6 @@ impl Legalizer<'_> {
 }
 
 #[cold]
-fn explosion(cause: &str) -> Diagnostic {
+pub(crate) fn explosion(cause: &str) -> Diagnostic {
     Diagnostic::error(crate::Code::CodeExplosion, format!("{cause} takes too much code"))
 }

@@ -16,14 +16,14 @@ impl Legalizer<'_> {
         self.b.uses.drop_dead(&self.b.module.code);
         let (source, options, scheme) = (self.source, self.options, self.profile.slots);
         let (slots, order) = (Slots::new(source, self.info, scheme)?, self.usage.callee_first());
-        let mentions = self.usage.close(&order, self.b.module.globals.len());
+        let mentions = self.mentions(&order)?;
         let mut pipelines = Vec::with_capacity(entries.len());
         for (at, chosen) in entries.iter().enumerate() {
             pipelines.push(self.pipeline(&mentions, &slots, FunctionId::new(at), chosen)?);
         }
         if options.is_arranged(source, scheme) {
-            let (slots, pairs) = (&slots, &self.pairs);
-            let request = layout::Request { source, slots, scheme, options, entries, pairs };
+            let (slots, pairs, room) = (&slots, &self.pairs, self.budget.size);
+            let request = layout::Request { source, slots, scheme, options, entries, pairs, room };
             layout::arrange(&self.b.module, &mut pipelines, &request)?;
         }
         let (module, uses, kept) = (self.b.module, self.b.uses, self.kept.overrides);
@@ -67,12 +67,12 @@ impl Legalizer<'_> {
         if let Some(block) = block {
             add(Claim::of_hidden_block(block), hidden_slot);
         }
-        let is_used = |buffer| !self.info.uses(chosen.entry.function, buffer).is_empty();
+        let hidden_inputs = self.hidden.inputs(function, hidden_slot, block.is_some(), &resources);
         let mut pipeline = Pipeline {
             workgroup_size: chosen.workgroup_size,
             subgroup_size: chosen.subgroup_size,
             resources,
-            hidden_inputs: self.hidden.inputs(function, hidden_slot, block.is_some(), is_used),
+            hidden_inputs,
             argument_buffers: Vec::new(),
         };
         if self.profile.slots == SlotScheme::OpenCl {

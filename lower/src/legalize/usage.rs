@@ -37,12 +37,24 @@ impl Usage {
         self.calls.push(function);
     }
 
+    /// The callee of every call.
+    pub fn calls(&self) -> &[FunctionId] {
+        &self.calls
+    }
+
     pub fn end_function(&mut self) {
         self.ends.push([self.mentions.len() as u32, self.calls.len() as u32]);
     }
 
     /// What each function mentions with its callees, given their `order` and the number of `globals`.
-    pub fn close(&self, order: &[FunctionId], globals: usize) -> Mentions {
+    ///
+    /// The error is the function with which they come to more than `most` in all.
+    pub fn close(
+        &self,
+        order: &[FunctionId],
+        globals: usize,
+        most: usize,
+    ) -> Result<Mentions, FunctionId> {
         let mut function_globals = Arena::filled(order.len(), Run::<GlobalId>::EMPTY);
         let mut pool = Vec::with_capacity(2 * self.mentions.len() + 4);
         let (mut takers, mut callers) = (no_takers(globals), no_takers(order.len()));
@@ -63,13 +75,16 @@ impl Usage {
                     }
                 }
             }
+            if pool.len() > most {
+                return Err(function);
+            }
             pool[start..].sort_unstable();
             function_globals[function] = Run::new(start, pool.len());
         }
         let start = pool.len();
         let taken = takers.iter().enumerate().filter(|(_, taker)| taker.is_some());
         taken.for_each(|(index, _)| pool.push(GlobalId::new(index)));
-        Mentions { all: Run::new(start, pool.len()), by_function: function_globals, pool }
+        Ok(Mentions { all: Run::new(start, pool.len()), by_function: function_globals, pool })
     }
 
     /// Where the mentions and the calls of the function at `index` start.

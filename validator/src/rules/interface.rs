@@ -5,7 +5,7 @@
 use smallvec::SmallVec;
 use xlate_ir::{
     Builtin, Count, Diagnostic, EntryPoint, Interpolation, Io, Member, Module, Scalar, Span, Stage,
-    Stages, Type, TypeId,
+    Stages, Type, TypeId, limits,
 };
 
 use crate::Code;
@@ -162,6 +162,11 @@ impl<'a, 'b> Side<'a, 'b> {
             return Err(self.misplaced("@blend_src", span));
         }
         self.locations.push((location, self.declarations, span));
+        if self.locations.len() > limits::LOCATIONS {
+            let (role, limit) = (self.role(), limits::LOCATIONS);
+            let message = format!("the number of {role} locations exceeds the limit of {limit}");
+            return Err(Diagnostic::error(Code::LimitExceeded, message).at(span));
+        }
         if matches!(side, (Stage::Vertex, Direction::Output) | (Stage::Fragment, Direction::Input))
             && ty.scalar().is_some_and(Scalar::is_integer)
             && io.interpolation != Some(Interpolation::Flat)

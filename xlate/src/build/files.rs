@@ -25,7 +25,9 @@ pub struct Content {
 }
 
 impl From<Vec<u8>> for Content {
-    fn from(bytes: Vec<u8>) -> Self {
+    fn from(mut bytes: Vec<u8>) -> Self {
+        // A writer makes room for the whole shader, of which this may be one entry point.
+        bytes.shrink_to_fit();
         Self { digest: Digest::of_bytes(&bytes), bytes: Arc::new(bytes) }
     }
 }

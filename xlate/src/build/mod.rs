@@ -16,6 +16,7 @@ mod files;
 mod finder;
 mod folder;
 mod ledger;
+mod listing;
 mod manifest;
 mod plan;
 mod produce;

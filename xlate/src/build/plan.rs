@@ -1,6 +1,6 @@
 //! Matches a manifest's rules with the files that exist, and works out each output's options.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, HashMap};
 use std::env;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
@@ -51,12 +51,8 @@ impl<'a> Plan<'a> {
         let mut finder = Finder::new(manifest).map_err(|fault| manifest.error(vec![fault]))?;
         let (mut shaders, mut faults) = (BTreeMap::<_, Vec<&Rule>>::new(), Vec::new());
         for rule in &manifest.rules {
-            let found = rule.files.iter().map(|pattern| finder.find(pattern));
-            let found = found.filter_map(|it| it.map_err(|fault| faults.push(fault)).ok());
-            for file in found.flatten().collect::<BTreeSet<_>>() {
-                if !rule.exclude.iter().any(|pattern| pattern.matches(&file)) {
-                    shaders.entry((file, rule.name.as_deref())).or_default().push(rule);
-                }
+            for file in finder.files(rule, &mut faults) {
+                shaders.entry((file, rule.name.as_deref())).or_default().push(rule);
             }
         }
         folders.extend(finder.folders);
@@ -97,10 +93,8 @@ impl<'a> Planner<'a> {
         let (path, mut units) = (manifest.input.join(file), Vec::new());
         let shared = Digest::of((self.tool, &path, &variants));
         let chosen = rules.iter().rev().find_map(|rule| rule.targets.as_ref());
-        for (at, platform) in manifest.targets.iter().enumerate() {
-            if chosen.is_some_and(|chosen| !chosen.contains(&at)) {
-                continue;
-            }
+        for at in chosen.cloned().unwrap_or_else(|| (0..manifest.targets.len()).collect()) {
+            let platform = &manifest.targets[at];
             let Platform { target, prefix, reflects, splits, compiler, .. } = platform;
             let stem = format!("{prefix}{name}");
             let id = format!("{stem}.{}", target.extension());
@@ -119,8 +113,7 @@ impl<'a> Planner<'a> {
         settings.extend(&self.manifest.targets[target].settings);
         for rule in rules {
             settings.extend(&rule.settings);
-            let own = rule.target_settings.iter().filter(|(at, _)| *at == target);
-            own.for_each(|(_, own)| settings.extend(own));
+            rule.target_settings.get(&target).into_iter().for_each(|own| settings.extend(own));
         }
         settings
     }

@@ -64,30 +64,4 @@ impl Options {
         self.lower.argument_buffers = on;
         self
     }
-
-    /// The options for each file that `shader` becomes. That is one file without a name, unless the layout
-    /// needs one for each entry point.
-    pub fn by_file(self, shader: &Shader) -> Vec<(Option<String>, Self)> {
-        let is_split = self.lower.is_for_sdl3() && self.target.has_slots();
-        if is_split { self.by_entry(shader) } else { vec![(None, self)] }
-    }
-
-    /// The options for each chosen entry point of `shader` alone.
-    pub(crate) fn by_entry(self, shader: &Shader) -> Vec<(Option<String>, Self)> {
-        let chosen = &self.lower.entries;
-        // A name that the shader lacks is left for the translation to report.
-        if chosen.iter().any(|name| shader.entry_points().all(|it| it != name)) {
-            return vec![(None, self)];
-        }
-        let names = shader
-            .entry_points()
-            .filter(|name| chosen.is_empty() || chosen.iter().any(|it| it == name));
-        let alone = |name: &str| {
-            let mut options = self.clone();
-            options.lower.entries = vec![name.to_owned()];
-            (Some(name.to_owned()), options)
-        };
-        let files: Vec<_> = names.map(alone).collect();
-        if files.is_empty() { vec![(None, self)] } else { files }
-    }
 }

@@ -101,6 +101,7 @@ impl fmt::Debug for Setting {
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Settings {
+    /// The few that do not repeat come first.
     values: Vec<(&'static Setting, String)>,
 }
 
@@ -125,10 +126,15 @@ impl Settings {
     }
 
     fn push(&mut self, setting: &'static Setting, value: &str) {
-        if !setting.repeats {
-            self.values.retain(|(earlier, _)| *earlier != setting);
+        let row = (setting, value.to_owned());
+        if setting.repeats {
+            return self.values.push(row);
         }
-        self.values.push((setting, value.to_owned()));
+        let singles = self.values.partition_point(|(earlier, _)| !earlier.repeats);
+        match self.values[..singles].iter_mut().find(|(earlier, _)| *earlier == setting) {
+            Some(earlier) => *earlier = row,
+            None => self.values.insert(singles, row),
+        }
     }
 
     /// Just the values that [`Settings::read`] uses. Where these are equal, one [`Shader`] serves.

@@ -43,6 +43,27 @@ fn a_glob_skips_hidden_files_and_earlier_outputs() {
 }
 
 #[test]
+fn a_pattern_finds_its_files_however_it_starts_and_ends() {
+    let cases: [(&str, &[&str]); 7] = [
+        ("files = '**/a.wgsl'", &["a"]),
+        ("files = '**/c.wgsl'", &["deep/c"]),
+        ("files = ['b.*', 'd*/?.wgsl']", &["b", "deep/c"]),
+        ("files = '{a.wgsl,deep/**/c.wgsl}'", &["a", "deep/c"]),
+        ("files = '[!a].wgs[l]'", &["b"]),
+        ("files = '**'\nexclude = ['deep', 'a.w']", &["a", "b"]),
+        ("files = '**'\nexclude = ['**/b.wgsl', 'deep/**']", &["a"]),
+    ];
+    for (rule, stems) in cases {
+        let project = project(&format!("[targets.ir]\n[[shaders]]\n{rule}"));
+        project.succeeds("build --quiet");
+        assert_eq!(
+            project.names("out/ir"),
+            Vec::from_iter(stems.iter().map(|it| format!("{it}.ir")))
+        );
+    }
+}
+
+#[test]
 fn every_misspelt_key_is_reported_at_its_line() {
     let project = project(
         "ouptut = 'x'\n[targets.msl]\nreflcet = true\n[[shaders]]\nfiles = '*'\nuncheked = true

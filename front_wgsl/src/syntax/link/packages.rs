@@ -3,6 +3,7 @@
 //! A path grows only by identifiers, and shrinks no further than its package, so it cannot leave
 //! the package's folder.
 
+use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
 
 use hashbrown::HashMap;
@@ -21,7 +22,7 @@ const OWN: &str = "package";
 /// Every module path that a link has met.
 pub(super) struct Tree<'a> {
     paths: Arena<PathId, Node<'a>>,
-    packages: Vec<(&'a str, PathId)>,
+    packages: BTreeMap<&'a str, PathId>,
     /// The path of the root module.
     pub root: PathId,
 }
@@ -39,7 +40,8 @@ struct Node<'a> {
 
 impl<'a> Tree<'a> {
     pub fn new(root: &'a Path, options: &'a LinkOptions) -> Self {
-        let mut tree = Self { paths: Arena::default(), packages: Vec::new(), root: PathId::new(0) };
+        let mut tree =
+            Self { paths: Arena::default(), packages: BTreeMap::new(), root: PathId::new(0) };
         let here = std::env::current_dir().unwrap_or_default();
         let mut folders = HashMap::new();
         for (name, folder) in &options.packages {
@@ -47,11 +49,11 @@ impl<'a> Tree<'a> {
             let package = *folders
                 .entry(normal(&here, folder))
                 .or_insert_with(|| tree.add(name, None, Some(folder)));
-            tree.packages.push((name, package));
+            tree.packages.insert(name, package);
         }
         if tree.package(CONSTANTS).is_none() {
             let package = tree.add(CONSTANTS, None, None);
-            tree.packages.push((CONSTANTS, package));
+            tree.packages.insert(CONSTANTS, package);
         }
 
         let file = normal(&here, root).with_extension("");
@@ -87,11 +89,11 @@ impl<'a> Tree<'a> {
     }
 
     pub fn package(&self, name: &str) -> Option<PathId> {
-        self.packages.iter().find(|package| package.0 == name).map(|package| package.1)
+        self.packages.get(name).copied()
     }
 
     pub fn package_names(&self) -> impl Iterator<Item = &'a str> {
-        self.packages.iter().map(|package| package.0)
+        self.packages.keys().copied()
     }
 
     pub fn package_of(&self, path: PathId) -> PathId {

@@ -11,7 +11,7 @@ use xlate_ir::{
 use crate::interface;
 use crate::legalize::memory::Form;
 use crate::legalize::{Legalizer, Map};
-use crate::{HiddenInput, HiddenValue, Slot, SlotScheme};
+use crate::{HiddenInput, HiddenValue, Resource, Slot, SlotScheme};
 
 /// The stages of a Direct3D pipeline share the block, so each value has a fixed place, after those before it.
 const DIRECT3D_ORDER: [HiddenValue; 4] = [
@@ -27,8 +27,16 @@ pub struct Hidden {
     members: Vec<Member>,
     /// The place of each value among the members.
     indices: Map<HiddenValue, u32>,
-    /// Each value with its offset, and with the entry point that reads it unless any function may.
-    reads: Vec<(HiddenValue, u32, Option<FunctionId>)>,
+    /// Each value with its offset. They are sorted by reader when the block is declared.
+    reads: Vec<(Reader, HiddenValue, u32)>,
+}
+
+/// Which entry points may read a value.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Reader {
+    Entry(FunctionId),
+    UserOf(GlobalId),
+    Any,
 }
 
 impl Hidden {
@@ -36,24 +44,29 @@ impl Hidden {
         self.block
     }
 
-    /// What the lowered `entry` needs at `slot`, where `is_used` says which buffers' sizes it may read.
+    /// What the lowered `entry` needs at `slot`, given its `resources`.
     pub fn inputs(
         &self,
         entry: FunctionId,
         slot: Slot,
         has_block: bool,
-        is_used: impl Fn(GlobalId) -> bool,
+        resources: &[Resource],
     ) -> Vec<HiddenInput> {
+        let mut inputs = Vec::new();
         if self.reads.is_empty() {
-            return Vec::new();
+            return inputs;
         }
-        let reads = self.reads.iter().filter(|&&(value, _, reader)| match value {
-            HiddenValue::BufferSize(buffer) => has_block && is_used(buffer),
-            HiddenValue::Zero => has_block,
-            _ => reader == Some(entry),
-        });
-        let mut inputs: Vec<_> =
-            reads.map(|&(value, offset, _)| HiddenInput { value, slot, offset }).collect();
+        let mut add = |reader| {
+            let reads = &self.reads[self.reads.partition_point(|read| read.0 < reader)..];
+            for &(_, value, offset) in reads.iter().take_while(|read| read.0 == reader) {
+                inputs.push(HiddenInput { value, slot, offset });
+            }
+        };
+        add(Reader::Entry(entry));
+        if has_block {
+            add(Reader::Any);
+            resources.iter().for_each(|resource| add(Reader::UserOf(resource.global)));
+        }
         inputs.sort_by_key(|input| input.offset);
         inputs.dedup();
         inputs
@@ -87,10 +100,13 @@ impl Legalizer<'_> {
         }
         let index = self.hidden_index(value);
         let member = self.hidden.members[index as usize];
-        let is_read_anywhere = matches!(value, HiddenValue::BufferSize(_) | HiddenValue::Zero);
-        let reader = (!is_read_anywhere).then(|| self.current_function());
-        if reader.is_some() || is_new {
-            self.hidden.reads.push((value, member.offset, reader));
+        let reader = match value {
+            HiddenValue::BufferSize(buffer) => Reader::UserOf(buffer),
+            HiddenValue::Zero => Reader::Any,
+            _ => Reader::Entry(self.current_function()),
+        };
+        if is_new || matches!(reader, Reader::Entry(_)) {
+            self.hidden.reads.push((reader, value, member.offset));
         }
         let base = self.global(block);
         let pointer =
@@ -112,6 +128,7 @@ impl Legalizer<'_> {
 
     /// Gives the block its type, now that its members are known.
     pub(in crate::legalize) fn declare_hidden_block(&mut self) {
+        self.hidden.reads.sort_by_key(|read| read.0);
         if let Some(block) = self.hidden.block {
             let members = std::mem::take(&mut self.hidden.members);
             self.b.module.globals[block].ty = self.declare_block("HiddenInputs", &members);
@@ -140,7 +157,7 @@ impl Legalizer<'_> {
         let (block, index) =
             (self.global(wrapped), 1 + self.shared_order().take_while(|&it| it != value).count());
         let offset = self.b.module.types.members(self.b.ty(block).pointee())[index].offset;
-        self.hidden.reads.push((value, offset, Some(self.current_function())));
+        self.hidden.reads.push((Reader::Entry(self.current_function()), value, offset));
         let pointer = self.b.part(block, index as u32);
         self.b.load(pointer)
     }

@@ -1,9 +1,11 @@
 //! Declares the inputs that the target has, and works out WGSL's from them.
 
 use smallvec::SmallVec;
-use xlate_ir::{Builtin, EntryPoint, InstId, Io, Op, Run, Scalar, Stage, TypeId, Value};
+use xlate_ir::{
+    Builtin, Diagnostic, EntryPoint, InstId, Io, Op, Run, Scalar, Stage, TypeId, Value,
+};
 
-use crate::interface::{self, Port};
+use crate::interface::{self, Feeds, Port};
 use crate::legalize::Legalizer;
 use crate::legalize::build::{Range, Values};
 use crate::specialize::Chosen;
@@ -48,12 +50,16 @@ fn add(ports: &mut Vec<Port>, io: Io, ty: TypeId) {
 
 impl Legalizer<'_> {
     /// Declares the parameters, with those for the built-in values in `wanted`.
-    pub(super) fn declare_inputs(&mut self, chosen: &Chosen, wanted: &[Option<Builtin>]) -> Inputs {
+    pub(super) fn declare_inputs(
+        &mut self,
+        chosen: &Chosen,
+        wanted: &[Option<Builtin>],
+    ) -> Result<Inputs, Diagnostic> {
         let declared = interface::inputs(self.source, chosen.entry);
         let mut native = self.native_inputs(&declared, wanted);
         if self.needs(Needs::POSITIONAL_LINKING) && chosen.entry.stage != Stage::Compute {
             if chosen.entry.stage == Stage::Fragment && !native.is_empty() {
-                self.add_linked_inputs(&mut native);
+                self.add_linked_inputs(chosen.entry, &mut native)?;
             }
             interface::sort_as_signature(&mut native);
         }
@@ -62,7 +68,7 @@ impl Legalizer<'_> {
         let workgroup_size = chosen.workgroup_size.unwrap_or([1; 3]);
         let waiting = chosen.entry.workgroup_size.filter(|_| chosen.workgroup_size.is_none());
         let late_size = waiting.map(|size| size.map(|extent| self.size(extent)));
-        Inputs { declared, native, params, workgroup_size, late_size, subgroups: None }
+        Ok(Inputs { declared, native, params, workgroup_size, late_size, subgroups: None })
     }
 
     fn native_inputs(&self, declared: &[Port], wanted: &[Option<Builtin>]) -> Vec<Port> {
@@ -101,12 +107,22 @@ impl Legalizer<'_> {
     }
 
     /// Adds what the vertex stage writes and this fragment stage does not read.
-    fn add_linked_inputs(&self, native: &mut Vec<Port>) {
-        let linked = self.options.linked_outputs.clone();
-        if let Some(written) = linked.or_else(|| interface::own_feed(self.source, native)) {
-            written.into_iter().for_each(|varying| add(native, varying.io, varying.ty));
+    fn add_linked_inputs(
+        &mut self,
+        entry: &EntryPoint,
+        native: &mut Vec<Port>,
+    ) -> Result<(), Diagnostic> {
+        let mut written = self.options.linked_outputs.as_deref();
+        if written.is_none() {
+            let feeds = self.feeds.get_or_insert_with(|| Feeds::of(self.source));
+            self.budget.search(feeds.size(), self.source.functions[entry.function].span)?;
+            written = feeds.only_one_for(native);
+        }
+        if let Some(written) = written {
+            written.iter().for_each(|varying| add(native, varying.io, varying.ty));
             add(native, Io::builtin(Builtin::Position), TypeId::vector(Scalar::F32, 4));
         }
+        Ok(())
     }
 
     fn declare_input(&mut self, port: &Port, workgroup_size: Option<[u32; 3]>) {

@@ -23,7 +23,7 @@ impl Legalizer<'_> {
             zeroed.first().map(|_| Builtin::LocalInvocationIndex),
             lane_mask.map(|_| Builtin::SubgroupSize),
         ];
-        let inputs = self.declare_inputs(chosen, &wanted);
+        let inputs = self.declare_inputs(chosen, &wanted)?;
         if let Some(mask) = lane_mask {
             self.fill_lane_mask(mask, inputs.builtin(Builtin::SubgroupSize));
         }
@@ -37,7 +37,7 @@ impl Legalizer<'_> {
             self.count_bindings(entry);
         }
         if self.options.keep_overrides {
-            self.compute_late_values(entry);
+            self.compute_late_values(entry)?;
         }
 
         let outputs = self.declare_outputs(entry);

@@ -1,8 +1,7 @@
 //! What a target does not say about its subgroups.
 
 use xlate_ir::{
-    AddressSpace, BinaryOp, EntryPoint, GlobalId, Intrinsic, Literal, Op, Scalar, Type, TypeId,
-    Value,
+    AddressSpace, BinaryOp, EntryPoint, GlobalId, Intrinsic, Literal, Scalar, Type, TypeId, Value,
 };
 use xlate_validator::Actions;
 
@@ -15,19 +14,14 @@ impl Legalizer<'_> {
     /// The variable with a bit for each lane of the subgroup, if `entry` needs it to mask ballots.
     pub(super) fn lane_mask_for(&mut self, entry: &EntryPoint) -> Option<GlobalId> {
         let actions = self.info[entry.function].actions;
-        if !self.needs(Needs::MASKED_BALLOT) || !actions.contains(Actions::SUBGROUPS) {
+        if !self.needs(Needs::MASKED_BALLOT) || !actions.contains(Actions::BALLOTS) {
             return None;
         }
-        let (source, reached) = (self.source, self.info.reachable([entry.function]));
-        let functions = source.functions.iter().filter(|&(id, _)| reached[id]);
-        let has_ballot = functions.flat_map(|(_, function)| &source.code[function.insts]).any(|inst| {
-            matches!(inst.op, Op::Intrinsic { overload, .. } if overload.intrinsic() == Intrinsic::SubgroupBallot)
-        });
-        if has_ballot && self.lane_mask.is_none() {
+        if self.lane_mask.is_none() {
             let name = self.b.module.names.add("lane_mask");
             self.lane_mask = Some(self.add_global(name, BALLOT, AddressSpace::Private));
         }
-        self.lane_mask.filter(|_| has_ballot)
+        self.lane_mask
     }
 
     /// Sets the low `size` bits of `mask`. The size is a power of two.

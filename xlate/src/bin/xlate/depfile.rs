@@ -41,8 +41,9 @@ impl Recorder {
             .filter(|(path, is_there)| !is_there && read.contains(&path.with_extension("wgsl")));
         let folders = hiding.filter_map(|(path, _)| path.parent());
         let mut folders = distinct(folders.map(|it| if it == "" { Path::new(".") } else { it }));
-        let written: Vec<_> = outputs.iter().map(|output| resolve(output)).collect();
-        folders.retain(|it| written.iter().all(|file| file.parent() != Some(&resolve(it))));
+        let written = outputs.iter().filter_map(|it| resolve(it).parent().map(Path::to_owned));
+        let written: HashSet<_> = written.collect();
+        folders.retain(|folder| !written.contains(&resolve(folder)));
         folders
     }
 }

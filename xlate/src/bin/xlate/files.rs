@@ -1,5 +1,6 @@
 //! Reads the input, and writes outputs whole or not at all.
 
+use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{self, Component, Path, PathBuf, Prefix};
@@ -29,23 +30,23 @@ pub fn check_distinct<'a>(
     outputs: impl Iterator<Item = &'a Path>,
     inputs: &[PathBuf],
 ) -> Result<(), Error> {
-    let mut taken: Vec<_> = inputs.iter().map(|input| resolve(input)).collect();
+    let mut taken: HashMap<_, _> =
+        inputs.iter().map(|it| (folded(resolve(it)), Some(it))).collect();
     for output in outputs.filter(|&output| output == STANDARD || !is_stream(output)) {
         let place = if output == STANDARD { output.to_owned() } else { resolve(output) };
-        match taken.iter().position(|other| is_same_place(other, &place)).map(|at| inputs.get(at)) {
+        match taken.insert(folded(place), None) {
             Some(Some(input)) => return Err(usage(input, "an output would overwrite this input")),
             Some(None) => return Err(usage(output, "two outputs cannot both be written here")),
-            None => taken.push(place),
+            None => {}
         }
     }
     Ok(())
 }
 
-/// Resolving a path gives the case of its name only if the file exists.
-fn is_same_place(one: &Path, other: &Path) -> bool {
+/// `path` in lower case, where the system ignores case. Resolving it gives its case only if the file exists.
+fn folded(path: PathBuf) -> PathBuf {
     let ignores_case = cfg!(any(windows, target_os = "macos"));
-    let folded = |path: &Path| path.to_string_lossy().to_lowercase();
-    one == other || ignores_case && folded(one) == folded(other)
+    if ignores_case { path.to_string_lossy().to_lowercase().into() } else { path }
 }
 
 /// Writes every output beside its place, and only then moves them in, so that a failure changes none.

@@ -67,7 +67,10 @@ fn translate(
         let (output, entry) =
             (shader.translate(options)?, entry.as_ref().filter(|_| parts.len() > 1));
         let json = reflect.and_then(|path| Some((path, output.reflection()?.to_json())));
-        files.push((for_entry(path, entry), output.into_bytes()));
+        let mut code = output.into_bytes();
+        // A writer makes room for the whole shader, of which this may be one entry point.
+        code.shrink_to_fit();
+        files.push((for_entry(path, entry), code));
         files.extend(json.map(|(path, json)| (for_entry(path, entry), json.into_bytes())));
     }
     Ok(files)

@@ -3,6 +3,7 @@
 mod item;
 mod reader;
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -49,9 +50,9 @@ pub struct Rule {
     pub exclude: Vec<Pattern>,
     pub name: Option<String>,
     /// Indices of [`Manifest::targets`].
-    pub targets: Option<Vec<usize>>,
+    pub targets: Option<BTreeSet<usize>>,
     pub settings: Settings,
-    pub target_settings: Vec<(usize, Settings)>,
+    pub target_settings: BTreeMap<usize, Settings>,
     pub axes: Vec<Axis>,
 }
 
@@ -64,7 +65,19 @@ pub struct Pattern {
 }
 
 impl Pattern {
-    pub const SPECIAL: &[char] = &['*', '?', '[', '{'];
+    const SPECIAL: &[char] = &['*', '?', '[', '{'];
+
+    /// What every path that it matches starts with.
+    pub fn plain_start(&self) -> &str {
+        self.text.split(Self::SPECIAL).next().unwrap_or_default()
+    }
+
+    /// What every path that it matches ends with.
+    pub fn plain_end(&self) -> &str {
+        // `**/` may stand for no folder at all.
+        let end = self.text.rsplit_once(['*', '?', ']', '}']).filter(|_| self.matcher.is_some());
+        end.map_or("", |(_, end)| end.trim_start_matches('/'))
+    }
 
     /// A plain path matches all that is below it too.
     pub fn matches(&self, path: &str) -> bool {

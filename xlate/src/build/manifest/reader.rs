@@ -2,6 +2,7 @@
 //!
 //! A key that a table does not have for itself is the name of a [`Setting`].
 
+use std::collections::BTreeMap;
 use std::path::{Component, Path};
 
 use globset::GlobBuilder;
@@ -21,14 +22,15 @@ pub fn read(text: &str, manifest: &mut Manifest) -> Vec<Diagnostic> {
         Ok(table) => Spanned::new(table.span(), DeValue::Table(table.into_inner())),
         Err(error) => return vec![fault(error.message(), error.span().map_or(Span::NONE, span))],
     };
-    let mut reader = Reader { faults: Vec::new(), target_names: Vec::new() };
+    let mut reader = Reader { faults: Vec::new(), targets: BTreeMap::new() };
     reader.document(Item(&document), manifest);
     reader.faults
 }
 
 struct Reader<'a> {
     faults: Vec<Diagnostic>,
-    target_names: Vec<&'a str>,
+    /// The index of each target, by its name.
+    targets: BTreeMap<&'a str, usize>,
 }
 
 impl<'a> Reader<'a> {
@@ -52,7 +54,7 @@ impl<'a> Reader<'a> {
                 "output" => manifest.output = manifest.root.join(item.string()?),
                 "shaders" => rules = item.list(),
                 "targets" => reader.table(item, |reader, entry| {
-                    reader.target_names.push(entry.key);
+                    reader.targets.insert(entry.key, reader.targets.len());
                     manifest.targets.push(reader.platform(entry, &manifest.root)?);
                     Ok(())
                 }),
@@ -116,12 +118,13 @@ impl<'a> Reader<'a> {
                 "exclude" => rule.exclude = each(item, pattern)?,
                 "name" => rule.name = Some(output_name((item.string()?, item.span()))?),
                 "targets" => {
-                    rule.targets = Some(each(item, |it| reader.target(it.string()?, it.span()))?);
+                    let targets = each(item, |it| reader.target(it.string()?, it.span()))?;
+                    rule.targets = Some(targets.into_iter().collect());
                 }
                 "for" => reader.table(item, |reader, Entry { key, key_span, item }| {
                     let mut settings = Settings::default();
                     reader.table(item, |_, entry| set(&mut settings, entry, &[]));
-                    rule.target_settings.push((reader.target(key, key_span)?, settings));
+                    rule.target_settings.insert(reader.target(key, key_span)?, settings);
                     Ok(())
                 }),
                 "variants" => reader.table(item, |_, entry| axes(entry, &mut rule.axes)),
@@ -136,10 +139,9 @@ impl<'a> Reader<'a> {
     }
 
     fn target(&self, name: &str, place: Span) -> Parsed<usize> {
-        let names = self.target_names.iter().copied();
-        names.clone().position(|known| known == name).ok_or_else(|| {
+        self.targets.get(name).copied().ok_or_else(|| {
             fault(format!("the manifest has no target `{name}`"), place)
-                .valid_names("targets", names)
+                .valid_names("targets", self.targets.keys().copied())
         })
     }
 }
