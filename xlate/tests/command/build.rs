@@ -1,10 +1,11 @@
 //! `xlate build`: what it writes, what it rebuilds, and what it removes.
 
 use std::fs;
+use std::process::Command;
 
 use serde_json::json;
 
-use crate::project::{Project, XLATE, kernel};
+use crate::project::{Project, XLATE, kernel, output_of, repository};
 
 const MANIFEST: &str = "[targets.spirv]\n[targets.msl]\n[[shaders]]\nfiles = '**/*.wgsl'\n";
 
@@ -71,9 +72,14 @@ fn a_shader_is_translated_again_only_for_a_new_source_option_or_xlate() {
     project.edit("xlate.toml", "[targets.msl]", "[targets.msl]\nunchecked = true");
     assert_eq!([translates(XLATE.as_ref()), translates(XLATE.as_ref())], [1, 0]);
 
-    // Another process copies it, or a test that forks meanwhile would hold it open for writing.
-    assert!(project.command("cp").args([XLATE, "newer"]).status().unwrap().success());
-    assert_eq!(translates(&project.path("newer")), 1);
+    let newer = project.path("newer").with_extension(std::env::consts::EXE_EXTENSION);
+    if cfg!(unix) {
+        // Another process copies it, or a test that forks meanwhile would hold it open for writing.
+        output_of(project.command("cp").arg(XLATE).arg(&newer));
+    } else {
+        fs::write(&newer, fs::read(XLATE).unwrap()).unwrap();
+    }
+    assert_eq!(translates(&newer), 1);
 }
 
 #[test]
@@ -225,4 +231,17 @@ fn check_compares_everything_and_writes_nothing() {
         &[diff[0], diff[1], "a.spv: it is out of date", "gone.metal: no shader"],
     );
     assert_eq!(project.files(""), before);
+}
+
+#[test]
+fn a_snapshot_suite_passes_until_a_shader_changes() {
+    let suite = repository("examples/snapshot_suite");
+    let accepts = std::env::var("INSTA_UPDATE").is_ok_and(|mode| mode == "always");
+    output_of(Command::new(XLATE).arg("build").arg(suite).args((!accepts).then_some("--check")));
+
+    let project = Project::of_example("snapshot_suite", ".");
+    project.edit("shaders/tonemap.wgsl", "+ 1.0", "+ 0.25");
+    project.fails("build --check", 1, &["expected/tonemap.exposure-2.hlsl", "@@", "0.25"]);
+    project.succeeds("build --quiet");
+    project.succeeds("build --check --quiet");
 }

@@ -1,30 +1,13 @@
-//! Runs the integrations in `examples/` that use the command.
+//! Runs the command from CMake, Ninja and Make.
 
-use std::process::Command;
-
-use crate::project::{Project, XLATE, files_below, kernel, repository};
-
-/// A copy of an example in `folder`.
-pub fn copy(example: &str, folder: &str) -> Project {
-    let project = Project::with(&[]);
-    for (name, bytes) in files_below(&repository("examples").join(example)) {
-        project.write(&format!("{folder}/{name}"), bytes);
-    }
-    project
-}
-
-#[track_caller]
-pub fn output_of(command: &mut Command) -> String {
-    let output = command.output().unwrap();
-    let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
-    assert!(output.status.success(), "{text}");
-    text
-}
+use crate::project::{Project, XLATE, kernel, output_of};
 
 #[test]
 fn cmake_and_ninja_rebuild_just_what_changed() {
-    let (tools, project) =
-        (xlate_oracles::tools::cmake().unwrap().join("bin"), copy("cmake", "my game"));
+    let (tools, project) = (
+        xlate_oracles::tools::cmake().unwrap().join("bin"),
+        Project::of_example("cmake", "my game"),
+    );
     let mut configure = project.command(tools.join("cmake"));
     configure.args(["-S", "my game", "-B", "my build", "-G", "Ninja", &format!("-DXLATE={XLATE}")]);
     output_of(configure.arg(format!("-DCMAKE_MAKE_PROGRAM={}", tools.join("ninja").display())));
@@ -60,17 +43,4 @@ fn make_reads_a_depfile() {
     project.write("a $b#.wgsl", kernel(2));
     make();
     assert!(project.recent_files().contains(&"out.spv".to_owned()));
-}
-
-#[test]
-fn a_snapshot_suite_passes_until_a_shader_changes() {
-    let suite = repository("examples/snapshot_suite");
-    let accepts = std::env::var("INSTA_UPDATE").is_ok_and(|mode| mode == "always");
-    output_of(Command::new(XLATE).arg("build").arg(suite).args((!accepts).then_some("--check")));
-
-    let project = copy("snapshot_suite", ".");
-    project.edit("shaders/tonemap.wgsl", "+ 1.0", "+ 0.25");
-    project.fails("build --check", 1, &["expected/tonemap.exposure-2.hlsl", "@@", "0.25"]);
-    project.succeeds("build --quiet");
-    project.succeeds("build --check --quiet");
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, SystemTime};
 
@@ -42,10 +42,27 @@ pub fn files_below(folder: &Path) -> BTreeMap<String, Vec<u8>> {
     files.map(|file| (name(file.path()), fs::read(file.path()).unwrap())).collect()
 }
 
+#[track_caller]
+pub fn output_of(command: &mut Command) -> String {
+    let output = command.output().unwrap();
+    let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+    assert!(output.status.success(), "{text}");
+    text
+}
+
 impl Project {
     pub fn with(files: &[(&str, &str)]) -> Self {
         let project = Self(TempDir::new().unwrap());
         files.iter().for_each(|(name, text)| project.write(name, text));
+        project
+    }
+
+    /// A copy of an example in `folder`.
+    pub fn of_example(example: &str, folder: &str) -> Self {
+        let project = Self::with(&[]);
+        for (name, bytes) in files_below(&repository("examples").join(example)) {
+            project.write(&format!("{folder}/{name}"), bytes);
+        }
         project
     }
 
@@ -138,12 +155,14 @@ impl Project {
         assert_eq!((run.status, run.stderr), (0, summary));
     }
 
+    /// Runs `line`, which must end with `status` and say each of `mentions`, where paths have `/`.
     #[track_caller]
     pub fn fails(&self, line: &str, status: i32, mentions: &[&str]) -> String {
         let run = self.run(line);
         assert_eq!((run.status, run.stdout.len()), (status, 0), "{}", run.stderr);
+        let said = run.stderr.replace(MAIN_SEPARATOR, "/");
         for words in mentions {
-            assert!(run.stderr.contains(words), "`{words}` is not in:\n{}", run.stderr);
+            assert!(said.contains(words), "`{words}` is not in:\n{}", run.stderr);
         }
         run.stderr
     }

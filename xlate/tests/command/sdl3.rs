@@ -5,7 +5,7 @@ use std::array;
 use xlate_oracles::host::Language;
 use xlate_oracles::tools;
 
-use crate::integrations::{copy, output_of};
+use crate::project::{Project, output_of};
 
 type Vector = [f32; 3];
 
@@ -22,7 +22,7 @@ const HAZE: f32 = 0.25;
 
 #[test]
 fn an_sdl3_program_draws_a_lit_cube_from_the_reflection() {
-    let (project, sdl) = (copy("sdl3", "."), tools::sdl().unwrap());
+    let (project, sdl) = (Project::of_example("sdl3", "."), tools::sdl().unwrap());
     project.builds([5, 0, 0]);
     let mut compile = Language::C.compiler();
     compile.current_dir(project.path("")).args(["main.c", "-Iout", "-o", "cube", "-lSDL3"]);

@@ -228,8 +228,11 @@ fn a_depfile_escapes_its_paths_and_refuses_what_make_would_run() {
     project.write("a $b#.wgsl", vertex);
     project.write("f.wgsl", "@fragment fn shade() {}");
     let line = ["f.wgsl", "--link", "a $b#.wgsl:place,shade", "--depfile", "f.d", "-o"];
-    assert_eq!(project.run_with(&[&line[..], &["c:d.spv"]].concat(), "").status, 0);
-    assert_eq!(project.text("f.d"), "c\\:d.spv: f.wgsl \\\n  a\\ $$b\\#.wgsl\na\\ $$b\\#.wgsl:\n");
+    // On Windows only a drive has a colon.
+    let (output, spelt) = if cfg!(windows) { ("d.spv", "d.spv") } else { ("c:d.spv", "c\\:d.spv") };
+    assert_eq!(project.run_with(&[&line[..], &[output]].concat(), "").status, 0);
+    let inputs = "f.wgsl \\\n  a\\ $$b\\#.wgsl\na\\ $$b\\#.wgsl:\n";
+    assert_eq!(project.text("f.d"), format!("{spelt}: {inputs}"));
     for name in ["x;y.spv", "x\ny.spv"] {
         assert_eq!(project.run_with(&[&line[..], &[name]].concat(), "").status, 2);
         assert!(!project.path(name).exists());

@@ -1,18 +1,10 @@
 //! Imports and definitions, as the command and a build meet them.
 
-use crate::project::{Project, files_below, repository};
-
-fn example() -> Project {
-    let project = Project::with(&[]);
-    files_below(&repository("examples/wesl"))
-        .iter()
-        .for_each(|(name, bytes)| project.write(name, bytes));
-    project
-}
+use crate::project::Project;
 
 #[test]
 fn a_build_follows_the_imports_of_every_variant() {
-    let project = example();
+    let project = Project::of_example("wesl", ".");
     project.builds([10, 0, 0]);
     let plain = project.text("out/wgsl/mesh.TEXTURED-false.FOG-false.wgsl");
     assert!(plain.contains("array<Light, MAX_LIGHTS>") && !plain.contains("HAZE"), "{plain}");
@@ -38,11 +30,11 @@ fn a_new_wesl_file_takes_over_from_a_wgsl_one() {
 
 #[test]
 fn a_depfile_lists_the_modules_that_were_reached() {
-    let project = example();
+    let project = Project::of_example("wesl", ".");
     project.succeeds(
         "shaders/mesh.wesl --package engine=engine -D MAX_LIGHTS=2 -o mesh.spv --depfile mesh.d",
     );
-    let rule = project.text("mesh.d").replace('\\', "/");
+    let rule = project.text("mesh.d");
     let mut read: Vec<_> = rule.split_whitespace().filter(|word| word.ends_with(".wesl")).collect();
     read.sort();
     let expected = [
