@@ -17,6 +17,7 @@ mod tests;
 pub use self::error::Code;
 pub use self::operands::check_operands;
 pub use self::overrides::Specialization;
+pub use self::real::round_to_f16;
 pub use self::scalar::{binary, convert, unary};
 use crate::{ConstId, Constants, Diagnostic, Op, TypeId, Types};
 

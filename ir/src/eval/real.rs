@@ -57,8 +57,10 @@ impl Real {
     }
 }
 
-/// Rounds to 11 significant bits. The `half` crate rounds twice on some processors.
-fn round_to_f16(exact: f64) -> f64 {
+/// `exact`, rounded once to the precision of an `f16`. The result may lie past that type's range.
+///
+/// The `half` crate rounds twice on some processors, so it is given only what this has rounded.
+pub fn round_to_f16(exact: f64) -> f64 {
     let exponent = libm::ilogb(exact).clamp(-14, 16);
     let spacing = libm::scalbn(1.0, exponent - 10);
     (exact / spacing).round_ties_even() * spacing

@@ -121,6 +121,12 @@ fn literals_keep_their_exact_values() {
 }
 
 #[test]
+fn a_half_is_rounded_once() {
+    let just_past_a_tie = parse("const #a = 1.000488281251h").unwrap();
+    assert_eq!(print(&just_past_a_tie), "const #a = 1.0009766h\n");
+}
+
+#[test]
 fn bad_text_is_refused_where_it_goes_wrong() {
     let cases = [
         ("fn f() {\n mention %x\n}", "ir-label", "%x"),

@@ -2,6 +2,7 @@
 
 use super::tokens::Token;
 use super::{Parsed, Parser, invalid};
+use crate::eval::round_to_f16;
 use crate::text::words;
 use crate::{
     Access, AddressSpace, ConstId, Count, Dimension, Literal, Scalar, Span, TexelFormat, Texture,
@@ -216,7 +217,7 @@ fn literal(scalar: Scalar, text: &str) -> Option<Literal> {
         return (!value.is_finite()).then(|| Literal::float(scalar, value));
     }
     let value: f64 = match scalar {
-        Scalar::F16 => half::f16::from_f32(text.parse().ok()?).into(),
+        Scalar::F16 => half::f16::from_f64(round_to_f16(text.parse().ok()?)).into(),
         Scalar::F32 => text.parse::<f32>().ok()?.into(),
         _ => text.parse().ok()?,
     };
