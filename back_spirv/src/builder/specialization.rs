@@ -5,6 +5,7 @@ use xlate_ir::{BinaryOp, ExprId, Literal, Op, OverrideExpr, Scalar, TypeId, Valu
 use xlate_lower::Lowered;
 
 use super::{Builder, Id};
+use crate::spelling::{Family, binary_opcode};
 
 impl Builder<'_> {
     /// Declares every override-expression.
@@ -69,9 +70,8 @@ impl Builder<'_> {
             }
             Op::Convert { value } => self.converted(value, ty),
             Op::Binary { op, left, right, .. } => {
-                let operands =
-                    [operator(op, ty == TypeId::I32) as Word, self.value(left), self.value(right)];
-                self.operation(ty, &operands)
+                let (left, right) = (self.value(left), self.value(right));
+                self.binary(op, ty, left, right)
             }
             Op::Intrinsic { args, .. } => {
                 let [otherwise, then, condition] =
@@ -80,6 +80,16 @@ impl Builder<'_> {
             }
             _ => unreachable!("lowering computes {op:?} in code"),
         }
+    }
+
+    fn binary(&mut self, op: BinaryOp, ty: TypeId, left: Id, right: Id) -> Id {
+        // Vulkan leaves `OpSRem` undefined for a negative operand.
+        if op == BinaryOp::Remainder && ty == TypeId::I32 {
+            let quotient = self.binary(BinaryOp::Divide, ty, left, right);
+            let multiple = self.binary(BinaryOp::Multiply, ty, quotient, right);
+            return self.binary(BinaryOp::Subtract, ty, left, multiple);
+        }
+        self.operation(ty, &[binary_opcode(op, Family::of(ty)) as Word, left, right])
     }
 
     /// An integer as `ty`, of the same width. No conversion is allowed here, but an addition may change the sign.
@@ -95,24 +105,5 @@ impl Builder<'_> {
     fn operation(&mut self, ty: TypeId, operands: &[Word]) -> Id {
         let ty = self.ty(ty);
         self.declare(Spv::SpecConstantOp, Some(ty), operands)
-    }
-}
-
-fn operator(op: BinaryOp, is_signed: bool) -> Spv {
-    match (op, is_signed) {
-        (BinaryOp::Add, _) => Spv::IAdd,
-        (BinaryOp::Subtract, _) => Spv::ISub,
-        (BinaryOp::Multiply, _) => Spv::IMul,
-        (BinaryOp::Divide, true) => Spv::SDiv,
-        (BinaryOp::Divide, false) => Spv::UDiv,
-        (BinaryOp::Remainder, true) => Spv::SRem,
-        (BinaryOp::Remainder, false) => Spv::UMod,
-        (BinaryOp::And, _) => Spv::BitwiseAnd,
-        (BinaryOp::Or, _) => Spv::BitwiseOr,
-        (BinaryOp::Xor, _) => Spv::BitwiseXor,
-        (BinaryOp::ShiftLeft, _) => Spv::ShiftLeftLogical,
-        (BinaryOp::ShiftRight, true) => Spv::ShiftRightArithmetic,
-        (BinaryOp::ShiftRight, false) => Spv::ShiftRightLogical,
-        _ => unreachable!("`{op}` gives no integer"),
     }
 }

@@ -132,6 +132,22 @@ fn vulkan_computes_sizes_and_such_an_array_is_zeroed_and_clamped() {
 }
 
 #[test]
+fn a_size_takes_a_negative_remainder_without_what_vulkan_leaves_undefined() {
+    let source = "
+        override n = -7;
+        const MOST = 20;
+        var<workgroup> tile: array<i32, n % 4 + 8>;
+        @compute @workgroup_size(1) fn main() {
+            for (var at = 0; at < MOST; at++) { tile[at] += 1; }
+            results[0] = MOST + 1 - tile[n + 1000];
+        }";
+    let cases: &[Case] = &[(&[], &[5]), (&[("n", 7.0)], &[11]), (&[("n", -8.0)], &[8])];
+    assert_results(&[Target::Spirv], source, &[], cases);
+    let listing = translation(&[RESULTS, source].concat(), Target::Spirv).listing().unwrap();
+    assert!(!listing.contains("SRem"), "{listing}");
+}
+
+#[test]
 fn ids_depend_on_the_source_alone() {
     let source = "enable f16;
         override unused = 1; override a = 1h; @id(1) override b = 2h; override c = a + b;
