@@ -299,18 +299,12 @@ impl<'a> Val<'a> {
 
     /// A member, a component or an element of this value, or a pointer to one.
     pub fn part(self, index: u32) -> Self {
-        if self.ty.pointee().is_vector()
-            || self.b.module().types.as_struct(self.ty.pointee()).is_some()
-        {
-            let part = self
-                .b
-                .module()
-                .types
-                .part(self.ty.pointee(), index)
-                .expect("the index is in range");
-            return self.b.push(Op::Member { base: self.value, index }, self.ty.with_pointee(part));
+        let whole = self.ty.pointee();
+        if !whole.is_vector() && self.b.module().types.as_struct(whole).is_none() {
+            return self.at(self.b.u32(index));
         }
-        self.at(self.b.u32(index))
+        let part = self.b.module().types.part(whole, index).expect("the index is in range");
+        self.b.push(Op::Member { base: self.value, index }, self.ty.with_pointee(part))
     }
 
     /// An element of this array, or a pointer to one.

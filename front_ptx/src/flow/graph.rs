@@ -174,10 +174,8 @@ impl Splitter<'_> {
     fn jump(&mut self, condition: Option<Condition>, target: BlockId, span: Span) {
         let next = self.fresh();
         self.graph.blocks[self.current].span = span;
-        self.end(
-            condition.map_or(Exit::Goto(target), |condition| Exit::Branch(condition, target, next)),
-            next,
-        );
+        let branch = |condition| Exit::Branch(condition, target, next);
+        self.end(condition.map_or(Exit::Goto(target), branch), next);
     }
 
     fn instruction(
@@ -190,9 +188,7 @@ impl Splitter<'_> {
             (self.program.ast.statements[id].span, instruction.guard.map(Condition::Guard));
         match (instruction.opcode, self.program.list(instruction.operands), guard) {
             (Opcode::Bra, &[label], _) => self.jump(guard, self.block_of(label)?, span),
-            (Opcode::Bra, ..) => {
-                return Err(Diagnostic::error(Code::Operands, "`bra` takes one label").at(span));
-            }
+            (Opcode::Bra, ..) => return Err(malformed("`bra` takes one label", span)),
             (Opcode::Ret, ..) => self.jump(guard, Graph::END, span),
             (.., None) => self.unguarded(id, instruction, role)?,
             (.., Some(guard)) => {
@@ -222,11 +218,8 @@ impl Splitter<'_> {
             (Run::new(start, id.index() + 1), role.is_collective, span);
         self.split_if(role.is_collective);
         if role.may_exit {
-            self.jump(
-                (instruction.opcode == Opcode::Call).then_some(Condition::Exited),
-                Graph::END,
-                span,
-            );
+            let condition = (instruction.opcode == Opcode::Call).then_some(Condition::Exited);
+            self.jump(condition, Graph::END, span);
         }
         Ok(())
     }
@@ -269,41 +262,31 @@ impl Splitter<'_> {
     fn branch_by_index(&mut self, instruction: &Instruction, span: Span) -> Result<()> {
         let program = self.program;
         let &[index, label] = program.list(instruction.operands) else {
-            return Err(Diagnostic::error(
-                Code::Operands,
-                "`brx.idx` takes an index and a list of targets",
-            )
-            .at(span));
+            return Err(malformed("`brx.idx` takes an index and a list of targets", span));
         };
         let Some(StatementKind::BranchTargets(list)) = program.labelled(label) else {
-            return Err(Diagnostic::error(
-                Code::Operands,
-                "expected the label of a `.branchtargets`",
-            )
-            .at(program.span(label)));
+            return Err(malformed("expected the label of a `.branchtargets`", program.span(label)));
         };
         for (value, &target) in (0..).zip(program.list(list)) {
             let is_last = value as usize + 1 == list.len();
-            self.jump(
-                (!is_last).then_some(Condition::Index(index, value)),
-                self.block_of(target)?,
-                span,
-            );
+            let condition = (!is_last).then_some(Condition::Index(index, value));
+            self.jump(condition, self.block_of(target)?, span);
         }
         Ok(())
     }
 
     fn block_of(&self, label: ExpressionId) -> Result<BlockId> {
-        if let ExpressionKind::Family(..) = self.program.ast.expressions[label].kind {
-            return Err(Diagnostic::error(
-                Code::Unsupported,
-                "a range of labels has no translation",
-            )
-            .at(self.program.span(label)));
+        let span = self.program.span(label);
+        if let ExpressionKind::Family(..) = self.program.kind(label) {
+            let message = "a range of labels has no translation";
+            return Err(Diagnostic::error(Code::Unsupported, message).at(span));
         }
         let block = label_of(self.program, label).and_then(|label| self.labels.get(&label));
-        block.copied().ok_or_else(|| {
-            Diagnostic::error(Code::Operands, "expected a label").at(self.program.span(label))
-        })
+        block.copied().ok_or_else(|| malformed("expected a label", span))
     }
+}
+
+#[cold]
+fn malformed(message: &str, span: Span) -> Diagnostic {
+    Diagnostic::error(Code::Operands, message).at(span)
 }

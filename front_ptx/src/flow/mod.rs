@@ -11,7 +11,9 @@
 //! Where threads wait for others that are at other instructions, they take turns: each runs up to its next wait, and
 //! one loop around the whole function then lets on those whose wait is over.
 
+mod ancestry;
 mod divergence;
+mod dominators;
 mod graph;
 mod meetings;
 mod regions;

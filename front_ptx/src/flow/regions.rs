@@ -8,6 +8,7 @@ use petgraph::visit::{Dfs, Walker};
 use smallvec::SmallVec;
 use xlate_ir::Diagnostic;
 
+use super::dominators::{Dominators, Sources};
 use super::graph::{BlockId, Graph};
 use crate::{Code, Result};
 
@@ -52,8 +53,8 @@ pub(super) struct Loop {
 /// The strongly connected components of some blocks, in an order that edges follow.
 struct Components {
     blocks: Vec<Vec<BlockId>>,
-    /// For each, the components that its edges come from. [`OUTSIDE`] stands for the start of the region.
-    sources: Vec<SmallVec<[usize; 2]>>,
+    /// For each, the components that its edges come from.
+    sources: Vec<Sources>,
     /// For each, the components that its edges go to, or [`OUTSIDE`].
     targets: Vec<SmallVec<[usize; 2]>>,
     /// For each that is a loop, its entries.
@@ -81,8 +82,8 @@ impl Region {
             return Err(Diagnostic::error(Code::Limit, message).at(span.unwrap_or_default()));
         }
         let components = Components::new(graph, blocks, entries);
-        let dominators = components.dominators();
-        let (order, sizes) = components.preorder(&dominators);
+        let dominators = Dominators::new(&components.sources);
+        let (order, sizes) = dominators.preorder(&components.sources);
         let mut positions = vec![0; order.len()];
         order.iter().enumerate().for_each(|(position, &component)| positions[component] = position);
 
@@ -110,10 +111,11 @@ impl Region {
                 is_divergent: false,
             });
         }
-        for &component in order.iter().rev().filter(|&&component| dominators[component] != OUTSIDE)
-        {
-            nodes[positions[dominators[component]]].leads_to_collective |=
-                nodes[positions[component]].leads_to_collective;
+        for (position, &component) in order.iter().enumerate().rev() {
+            if let Some(dominator) = dominators.of(component) {
+                nodes[positions[dominator]].leads_to_collective |=
+                    nodes[position].leads_to_collective;
+            }
         }
         Ok(Self { nodes })
     }
@@ -177,40 +179,5 @@ impl Components {
             .iter()
             .map(|members| members.iter().map(|member| blocks[member.index()]).collect());
         Self { blocks: blocks.collect(), sources, targets, entries: entries.collect() }
-    }
-
-    /// The immediate dominator of each component, or [`OUTSIDE`]. Without cycles, one pass finds them.
-    fn dominators(&self) -> Vec<usize> {
-        let mut dominators = Vec::<usize>::with_capacity(self.sources.len());
-        for sources in &self.sources {
-            // From the last source back, a run of early exits is climbed once rather than once for each.
-            let common = sources.iter().rev().copied().reduce(|mut first, mut second| {
-                while first != second && first.max(second) != OUTSIDE {
-                    (first, second) = (dominators[first.max(second)], first.min(second));
-                }
-                first.max(second)
-            });
-            dominators.push(common.unwrap_or(OUTSIDE));
-        }
-        dominators
-    }
-
-    /// The components in preorder of the dominator tree, and the size of each one's subtree.
-    fn preorder(&self, dominators: &[usize]) -> (Vec<usize>, Vec<usize>) {
-        let count = dominators.len();
-        let (mut children, mut sizes) =
-            (vec![SmallVec::<[usize; 2]>::new(); count + 1], vec![1; count + 1]);
-        for (component, &dominator) in dominators.iter().enumerate().rev() {
-            children[dominator.min(count)].push(component);
-            sizes[dominator.min(count)] += sizes[component];
-        }
-        let (mut order, mut pending) = (Vec::with_capacity(count), children[count].to_vec());
-        while let Some(component) = pending.pop() {
-            order.push(component);
-            // The arms of a branch come first, so that they can be written inside it.
-            children[component].sort_by_key(|&child| self.sources[child].len() == 1);
-            pending.extend(&children[component]);
-        }
-        (order, sizes)
     }
 }

@@ -1,5 +1,7 @@
 //! Lists a function's blocks among the conditions and loops that run them.
 
+use std::ops::Range;
+
 use xlate_ir::Arena;
 
 use super::graph::{BlockId, Exit, Graph};
@@ -46,12 +48,8 @@ impl Schedule {
         let repeats = Arena::filled(graph.blocks.len(), None);
         let mut scheduler =
             Scheduler { graph, schedule: Self { steps: Vec::new(), flagged }, repeats, loops: 0 };
-        scheduler.sequence(
-            &region.nodes,
-            0..region.nodes.len(),
-            if masked { OUTSIDE } else { 0 },
-            0,
-        );
+        let furthest = if masked { OUTSIDE } else { 0 };
+        scheduler.sequence(&region.nodes, 0..region.nodes.len(), furthest, 0);
         let Self { steps, flagged } = scheduler.schedule;
         let mut kept = Vec::with_capacity(steps.len());
         for step in steps {
@@ -88,7 +86,7 @@ impl Scheduler<'_> {
     fn sequence(
         &mut self,
         nodes: &[Node],
-        range: std::ops::Range<usize>,
+        range: Range<usize>,
         mut furthest: usize,
         depth: usize,
     ) -> usize {
@@ -134,7 +132,7 @@ impl Scheduler<'_> {
     fn block(
         &mut self,
         nodes: &[Node],
-        range: std::ops::Range<usize>,
+        range: Range<usize>,
         block: BlockId,
         depth: usize,
     ) -> (usize, usize) {

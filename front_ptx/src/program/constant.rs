@@ -1,6 +1,7 @@
 //! Evaluates constant expressions by PTX's rules: 64-bit integers that wrap, and doubles.
 
-use xlate_ir::{BinaryOp, Diagnostic, UnaryOp};
+use xlate_ir::eval::round_to_f16;
+use xlate_ir::{BinaryOp, Diagnostic, Literal, Scalar, UnaryOp};
 
 use super::{Program, Special, Symbol};
 use crate::ast::{ExpressionId, ExpressionKind, Type};
@@ -33,7 +34,7 @@ impl Number {
         }
     }
 
-    pub fn double(self) -> f64 {
+    fn double(self) -> f64 {
         match self {
             Self::Signed(value) => value as f64,
             Self::Unsigned(value) => value as f64,
@@ -42,13 +43,13 @@ impl Number {
         }
     }
 
-    /// Its bits as an operand of `bits` bits. A float becomes the float of that size, and so does an
+    /// Its bits as an operand of `bits` bits. A float becomes the IEEE float of that size, and so does an
     /// integer if `is_float`.
     pub fn encode(self, bits: u32, is_float: bool) -> u64 {
         match (self, self.integer().filter(|_| !is_float), bits) {
             (_, Some(integer), _) => integer,
             (Self::Single(exact), _, 32) => exact.into(),
-            (_, _, 16) => half::f16::from_f64(self.double()).to_bits().into(),
+            (_, _, 16) => Literal::float(Scalar::F16, round_to_f16(self.double())).memory_bits(),
             (_, _, 32) => (self.double() as f32).to_bits().into(),
             _ => self.double().to_bits(),
         }
@@ -126,6 +127,11 @@ fn compare<T: PartialOrd>(op: BinaryOp, left: T, right: T) -> Option<Number> {
 impl Term {
     fn of(number: Number) -> Self {
         Self { base: Symbol::None, generic: false, number }
+    }
+
+    /// What is added to the named thing.
+    pub fn offset(self) -> u64 {
+        self.number.encode(64, false)
     }
 
     /// The number, if nothing is named.

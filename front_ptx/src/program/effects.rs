@@ -20,7 +20,7 @@ impl Effects {
         let ranges = Arena::filled(program.ast.statements.len(), [0..0, 0..0]);
         let mut effects = Self { ranges, pool: Vec::new() };
         for (key, function) in program.functions.iter() {
-            let carry = function.registers.at(0);
+            let carry = function.carry();
             for (id, instruction) in program.instructions(key) {
                 let operands = program.list(instruction.operands);
                 let (destination, sources) =

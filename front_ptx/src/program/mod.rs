@@ -3,13 +3,13 @@
 mod constant;
 mod data;
 mod effects;
+mod initialiser;
 mod resolve;
 mod scope;
 mod symbol;
 
 use xlate_ir::{Arena, Diagnostic, Run, Span, handle};
 
-pub(crate) use self::constant::Term;
 use self::effects::Effects;
 pub(crate) use self::symbol::*;
 use crate::ast::{
@@ -52,6 +52,26 @@ pub(crate) struct Function {
     /// The variables in memory that it names, and the parameters whose address it takes.
     pub memory: Vec<VariableId>,
     pub specials: Vec<Special>,
+}
+
+impl Function {
+    /// One whose names are yet to be resolved.
+    fn new(syntax: ast::Function) -> Self {
+        Self {
+            syntax,
+            address_taken: false,
+            registers: Run::EMPTY,
+            parameters: Vec::new(),
+            results: Vec::new(),
+            memory: Vec::new(),
+            specials: Vec::new(),
+        }
+    }
+
+    /// The flag of `.cc`.
+    pub fn carry(&self) -> Register {
+        self.registers.at(0)
+    }
 }
 
 impl FunctionKey {
@@ -161,7 +181,10 @@ impl Program {
         instruction: &Instruction,
         space: ast::StateSpace,
     ) -> bool {
-        let is_there = |part| matches!(self.symbols[part], Symbol::Memory(id) if self.ast.variables[id].space == space);
+        let is_there = |part| match self.symbols[part] {
+            Symbol::Memory(id) => self.ast.variables[id].space == space,
+            _ => false,
+        };
         self.list(instruction.operands).iter().any(|&operand| self.ast.any(operand, is_there))
     }
 
@@ -183,46 +206,6 @@ impl Program {
                 diagnostic.help(format!("it was compiled from {}:{line}:{column}", self.text(name)))
             }
             None => diagnostic,
-        }
-    }
-}
-
-impl ast::Module {
-    /// Whether `root` or an expression below it passes `test`.
-    pub(crate) fn any(&self, root: ExpressionId, test: impl Fn(ExpressionId) -> bool) -> bool {
-        let mut found = false;
-        self.walk(root, |part| {
-            found |= test(part);
-            !found
-        });
-        found
-    }
-
-    /// Visits `root` and the expressions below it, not descending where `visit` gives false.
-    pub(crate) fn walk(&self, root: ExpressionId, mut visit: impl FnMut(ExpressionId) -> bool) {
-        use ExpressionKind::*;
-        let mut pending = smallvec::SmallVec::<[_; 8]>::from_elem(root, 1);
-        while let Some(id) = pending.pop() {
-            if !visit(id) {
-                continue;
-            }
-            match self.expressions[id].kind {
-                Field(inner, _)
-                | Unary(_, inner)
-                | Cast(_, inner)
-                | Generic(inner)
-                | Byte(_, inner) => pending.push(inner),
-                Element(left, right) | Binary(_, left, right) => pending.extend([right, left]),
-                Conditional(condition, then, otherwise) => {
-                    pending.extend([otherwise, then, condition])
-                }
-                Address(list) | Braces(list) | Parentheses(list) => {
-                    pending.extend(self.lists[list].iter().rev().copied())
-                }
-                // The words of a sampler's description are not names.
-                Assignment(..) | Name | Signed(_) | Unsigned(_) | Double(_) | Single(_)
-                | Family(..) | Open => {}
-            }
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Gives each name its symbol.
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 use xlate_ir::{Arena, Diagnostic, Run, Scalar, Span};
 
 use super::scope::{Declared, Scopes};
@@ -13,24 +13,30 @@ use crate::{Code, Result};
 const DEEPEST_SCOPE: usize = 256;
 /// The bytes of one `.param` variable, which is CUDA's own limit on a kernel's parameters.
 const LARGEST_PARAMETER: u32 = 32764;
+/// The registers and the words of parameters that a file names. A short declaration can make thousands.
+const MOST_REGISTERS: usize = 1 << 22;
 
 impl Program {
     pub(super) fn resolve(&mut self) -> Result<()> {
-        let Self { source, ast, functions, registers, symbols, sizes, .. } = self;
-        let (scopes, made) = Default::default();
-        let mut resolver =
-            Resolver { source, ast, sizes, functions, registers, symbols, scopes, made };
+        let mut resolver = Resolver {
+            source: &self.source,
+            ast: &self.ast,
+            sizes: &self.sizes,
+            functions: &mut self.functions,
+            registers: &mut self.registers,
+            symbols: &mut self.symbols,
+            scopes: Scopes::default(),
+            made: HashMap::new(),
+            outer_registers: HashSet::new(),
+        };
         resolver.declare_items()?;
-        for item in &resolver.ast.items {
+        for item in &self.ast.items {
             if let Item::Variables(variables) = *item {
                 resolver.initialisers(variables)?;
             }
         }
-        resolver
-            .functions
-            .handles()
-            .into_iter()
-            .try_for_each(|function| resolver.function(function))
+        let functions = resolver.functions.handles();
+        functions.into_iter().try_for_each(|function| resolver.function(function))
     }
 }
 
@@ -44,6 +50,8 @@ struct Resolver<'a> {
     scopes: Scopes<'a>,
     /// The symbol of each variable of the current function that has been named.
     made: HashMap<(VariableId, Option<u32>), Symbol>,
+    /// The `.reg` and `.param` variables at module scope.
+    outer_registers: HashSet<VariableId>,
 }
 
 impl<'a> Resolver<'a> {
@@ -55,7 +63,13 @@ impl<'a> Resolver<'a> {
         for item in &self.ast.items {
             match item {
                 Item::Function(function) => self.declare_function(function)?,
-                Item::Variables(variables) => self.declare_variables(*variables)?,
+                &Item::Variables(variables) => {
+                    let is_register = |&id: &VariableId| {
+                        matches!(self.ast.variables[id].space, StateSpace::Reg | StateSpace::Param)
+                    };
+                    self.outer_registers.extend(variables.into_iter().filter(is_register));
+                    self.declare_variables(variables)?;
+                }
                 Item::Alias { name, target } => {
                     let target = self.look_up(*target)?;
                     self.scopes.declare(self.text(*name), None, Declared::Symbol(target));
@@ -77,18 +91,7 @@ impl<'a> Resolver<'a> {
             }
             Some(_) => return Err(declared_twice(name, syntax.name)),
             None => {
-                let (parameters, results, memory, specials) = Default::default();
-                let (syntax, registers) = (syntax.clone(), Run::EMPTY);
-                let function = Function {
-                    syntax,
-                    address_taken: false,
-                    registers,
-                    parameters,
-                    results,
-                    memory,
-                    specials,
-                };
-                let key = self.functions.push(function);
+                let key = self.functions.push(Function::new(syntax.clone()));
                 self.scopes.declare(name, None, Declared::Symbol(Symbol::Function(key)));
             }
         }
@@ -96,10 +99,9 @@ impl<'a> Resolver<'a> {
     }
 
     fn declare_variables(&mut self, variables: Run<VariableId>) -> Result<()> {
+        let is_extern = |id: VariableId| self.ast.variables[id].linkage == Some(Linkage::Extern);
         for id in variables {
-            let (variable, is_extern) = (&self.ast.variables[id], |id: VariableId| {
-                self.ast.variables[id].linkage == Some(Linkage::Extern)
-            });
+            let variable = &self.ast.variables[id];
             let name = self.text(variable.name);
             match self.scopes.declare(name, variable.count, Declared::Variable(id, None)) {
                 None => {}
@@ -122,17 +124,10 @@ impl<'a> Resolver<'a> {
     fn function(&mut self, key: FunctionKey) -> Result<()> {
         let ast::Function { signature, body, is_kernel, .. } = self.functions[key].syntax;
         self.made = HashMap::new();
-        let carry = self.registers.push(RegisterInfo {
-            variable: None,
-            number: None,
-            storage: Scalar::Bool,
-            bits: 1,
-        });
-        signature
-            .results
-            .into_iter()
-            .chain(signature.parameters)
-            .try_for_each(|id| self.check_parameter(id))?;
+        let carry = self.registers.push(RegisterInfo::CARRY);
+        for id in signature.results.into_iter().chain(signature.parameters) {
+            self.check_parameter(id, is_kernel)?;
+        }
         self.scopes.open();
         self.declare_variables(signature.results)?;
         self.declare_variables(signature.parameters)?;
@@ -148,6 +143,9 @@ impl<'a> Resolver<'a> {
         (self.functions[key].results, self.functions[key].parameters) = (results, parameters);
         self.body(key, body.unwrap_or(Run::EMPTY))?;
         self.scopes.close();
+        if !is_kernel && !self.outer_registers.is_empty() {
+            self.check_owns_its_registers()?;
+        }
 
         let function = &mut self.functions[key];
         function.registers = self.registers.run_from(carry);
@@ -156,20 +154,29 @@ impl<'a> Resolver<'a> {
         Ok(())
     }
 
-    fn check_parameter(&self, id: VariableId) -> Result<()> {
-        let variable = &self.ast.variables[id];
-        let (code, message) = match variable.space {
-            StateSpace::Reg | StateSpace::Param if self.sizes[id] <= LARGEST_PARAMETER => {
-                return Ok(());
-            }
-            StateSpace::Reg | StateSpace::Param => {
-                (Code::Limit, format!("a parameter has at most {LARGEST_PARAMETER} bytes"))
-            }
-            _ => {
-                (Code::Declaration, "a parameter or a result must be in `.param` or `.reg`".into())
-            }
+    /// Each function has its own copy of the registers that it names, so it cannot share one with its callers.
+    fn check_owns_its_registers(&self) -> Result<()> {
+        let named = self.made.keys().map(|&(id, _)| id);
+        let Some(id) = named.filter(|id| self.outer_registers.contains(id)).min() else {
+            return Ok(());
         };
-        Err(Diagnostic::error(code, message).at(variable.name))
+        let message = "a `.func` cannot use a register or a parameter that is at module scope";
+        Err(Diagnostic::error(Code::Unsupported, message).at(self.ast.variables[id].name))
+    }
+
+    fn check_parameter(&self, id: VariableId, of_kernel: bool) -> Result<()> {
+        let variable = &self.ast.variables[id];
+        let refuse = |code, message: &str| Err(Diagnostic::error(code, message).at(variable.name));
+        match variable.space {
+            StateSpace::Reg if of_kernel => {
+                refuse(Code::Declaration, "a kernel's parameter must be in `.param`")
+            }
+            StateSpace::Reg | StateSpace::Param if self.sizes[id] <= LARGEST_PARAMETER => Ok(()),
+            StateSpace::Reg | StateSpace::Param => {
+                refuse(Code::Limit, &format!("a parameter has at most {LARGEST_PARAMETER} bytes"))
+            }
+            _ => refuse(Code::Declaration, "a parameter or a result must be in `.param` or `.reg`"),
+        }
     }
 
     fn body(&mut self, key: FunctionKey, body: Run<StatementId>) -> Result<()> {
@@ -199,11 +206,8 @@ impl<'a> Resolver<'a> {
             let Statement { kind, span } = self.ast.statements[id];
             match (kind, open.last()) {
                 (StatementKind::Open, _) if open.len() == DEEPEST_SCOPE => {
-                    return Err(Diagnostic::error(
-                        Code::Limit,
-                        format!("braces nest more than {DEEPEST_SCOPE} deep"),
-                    )
-                    .at(span));
+                    let message = format!("braces nest more than {DEEPEST_SCOPE} deep");
+                    return Err(Diagnostic::error(Code::Limit, message).at(span));
                 }
                 (StatementKind::Open, _) => {
                     open.push(labels.len());
@@ -221,12 +225,9 @@ impl<'a> Resolver<'a> {
         self.scopes.open();
         for label in labels {
             let span = self.ast.statements[label].span;
-            if self
-                .scopes
-                .declare(self.text(span), None, Declared::Symbol(Symbol::Label(label)))
-                .is_some()
-            {
-                return Err(declared_twice(self.text(span), span));
+            let (name, declared) = (self.text(span), Declared::Symbol(Symbol::Label(label)));
+            if self.scopes.declare(name, None, declared).is_some() {
+                return Err(declared_twice(name, span));
             }
         }
         Ok(())
@@ -293,25 +294,7 @@ impl<'a> Resolver<'a> {
             ExpressionKind::Field(base, field)
                 if self.ast.expressions[base].kind == ExpressionKind::Name =>
             {
-                let lane = ["x", "y", "z", "w", "r", "g", "b", "a"]
-                    .iter()
-                    .position(|&name| name == self.text(field));
-                Ok(
-                    match (
-                        self.look_up(self.ast.expressions[base].span)?,
-                        lane.map(|lane| lane % 4),
-                    ) {
-                        (Symbol::Special(special, _), Some(axis)) => {
-                            Symbol::Special(special, Some(axis as u8))
-                        }
-                        (Symbol::Hardware, _) => Symbol::Hardware,
-                        (Symbol::Registers(lanes), Some(lane)) if lane < lanes.len() => {
-                            let at = lanes.at(lane).index();
-                            Symbol::Registers(Run::new(at, at + 1))
-                        }
-                        _ => Symbol::None,
-                    },
-                )
+                Ok(self.look_up(self.ast.expressions[base].span)?.field(self.text(field)))
             }
             _ => Ok(Symbol::None),
         }
@@ -341,41 +324,41 @@ impl<'a> Resolver<'a> {
                 return refuse(Code::Declaration, "a register cannot be an array");
             }
             StateSpace::Reg => {
-                let (ty, halves) = (variable.ty, variable.ty.bits().div_ceil(64));
-                Symbol::Registers(self.make_registers(
-                    id,
+                let (ty, count) = (variable.ty, variable.lanes * variable.ty.bits().div_ceil(64));
+                let info = RegisterInfo {
+                    variable: Some(id),
                     number,
-                    variable.lanes * halves,
-                    ty.storage(),
-                    ty.bits().min(64),
-                ))
+                    storage: ty.storage(),
+                    bits: ty.bits().min(64),
+                };
+                Symbol::Registers(self.make_registers(info, count))
             }
             StateSpace::Param => {
-                self.check_parameter(id)?;
-                let count = self.sizes[id].div_ceil(4);
-                Symbol::Words(self.make_registers(id, number, count, Scalar::U32, 32), id)
+                self.check_parameter(id, false)?;
+                let info =
+                    RegisterInfo { variable: Some(id), number, storage: Scalar::U32, bits: 32 };
+                Symbol::Words(self.make_registers(info, self.sizes[id].div_ceil(4)), id)
             }
             _ if number.is_some() => {
                 return refuse(Code::Unsupported, "only registers and parameters can be numbered");
             }
             _ => Symbol::Memory(id),
         };
+        if self.registers.len() > MOST_REGISTERS {
+            let message =
+                format!("a file has at most {MOST_REGISTERS} registers and words of parameters");
+            return refuse(Code::Limit, &message);
+        }
         self.made.insert((id, number), symbol);
         Ok(symbol)
     }
 
-    fn make_registers(
-        &mut self,
-        id: VariableId,
-        number: Option<u32>,
-        count: u32,
-        storage: Scalar,
-        bits: u32,
-    ) -> Run<Register> {
+    /// Makes `count` registers like `info`. Outside a family, they are numbered if there are several.
+    fn make_registers(&mut self, info: RegisterInfo, count: u32) -> Run<Register> {
         let first = self.registers.next_handle();
         for lane in 0..count {
-            let number = number.or((count > 1).then_some(lane));
-            self.registers.push(RegisterInfo { variable: Some(id), number, storage, bits });
+            let number = info.number.or((count > 1).then_some(lane));
+            self.registers.push(RegisterInfo { number, ..info });
         }
         self.registers.run_from(first)
     }

@@ -32,6 +32,20 @@ impl Symbol {
             _ => Run::EMPTY,
         }
     }
+
+    /// What it is with `.name` after it. Only a lane or an axis has a symbol.
+    pub(super) fn field(self, name: &str) -> Self {
+        let lanes = ["x", "y", "z", "w", "r", "g", "b", "a"];
+        match (self, lanes.iter().position(|&lane| lane == name).map(|lane| lane % 4)) {
+            (Self::Special(special, _), Some(axis)) => Self::Special(special, Some(axis as u8)),
+            (Self::Hardware, _) => Self::Hardware,
+            (Self::Registers(lanes), Some(lane)) if lane < lanes.len() => {
+                let at = lanes.at(lane).index();
+                Self::Registers(Run::new(at, at + 1))
+            }
+            _ => Self::None,
+        }
+    }
 }
 
 handle! {
@@ -49,6 +63,11 @@ pub(crate) struct RegisterInfo {
     pub storage: Scalar,
     /// Its width. Above that, its storage holds anything.
     pub bits: u32,
+}
+
+impl RegisterInfo {
+    pub(super) const CARRY: Self =
+        Self { variable: None, number: None, storage: Scalar::Bool, bits: 1 };
 }
 
 impl Type {
@@ -128,6 +147,12 @@ impl Special {
         use Special::*;
         let is_size = matches!(self, Warps | WarpSize | DynamicSharedBytes | TotalSharedBytes);
         !(is_size || matches!(self, Threads | Block | Blocks | Cluster | Clusters))
+    }
+
+    pub fn is_about_clusters(self) -> bool {
+        use Special::*;
+        let is_within = matches!(self, ClusterBlock | ClusterBlocks | ClusterRank | ClusterRanks);
+        is_within || matches!(self, Cluster | Clusters | IsExplicitCluster)
     }
 
     /// Whether it is an offset into the shared memory that CUDA keeps for its own libraries.

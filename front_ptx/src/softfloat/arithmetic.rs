@@ -57,67 +57,50 @@ fn exact_fma<'a>(format: Format, [a, b, c]: [Exact<'a>; 3], opposed: Val<'a>) ->
 }
 
 pub(crate) fn divide<'a>(format: Format, rounding: Rounding, a: Val<'a>, b: Val<'a>) -> Val<'a> {
-    a.b.helper(
-        format!("divide_{}_{rounding}", format.name),
-        &[("a", a), ("b", b)],
-        a.ty,
-        move |builder, args| {
-            let (a, b) = (args[0], args[1]);
-            let negative = format.is_negative(a ^ b);
-            let (huge, tiny) = (
-                format.is_infinite(a) | format.is_zero(b),
-                format.is_zero(a) | format.is_infinite(b),
-            );
-            builder
-                .return_if(format.is_nan(a) | format.is_nan(b) | huge & tiny, a.like(format.nan()));
-            builder.return_if(huge, format.with_sign(negative, format.infinity()));
-            builder.return_if(tiny, format.with_sign(negative, 0));
+    let name = format!("divide_{}_{rounding}", format.name);
+    a.b.helper(name, &[("a", a), ("b", b)], a.ty, move |builder, args| {
+        let (a, b) = (args[0], args[1]);
+        let negative = format.is_negative(a ^ b);
+        let (huge, tiny) =
+            (format.is_infinite(a) | format.is_zero(b), format.is_zero(a) | format.is_infinite(b));
+        builder.return_if(format.is_nan(a) | format.is_nan(b) | huge & tiny, a.like(format.nan()));
+        builder.return_if(huge, format.with_sign(negative, format.infinity()));
+        builder.return_if(tiny, format.with_sign(negative, 0));
 
-            // Long division, by as many bits at a time as a `u64` has room for.
-            let (a, b, step) = (format.unpack(a), format.unpack(b), 63 - format.fraction);
-            let steps = (format.fraction + 3).div_ceil(step);
-            let (mut quotient, mut remainder) = (a.significand.like(0), a.significand);
-            for _ in 0..steps {
-                let dividend = remainder << step;
-                let digit = dividend / b.significand;
-                (quotient, remainder) =
-                    ((quotient << step) + digit, dividend - digit * b.significand);
-            }
-            let significand = quotient | remainder.differs(0).convert(U64);
-            Some(round(
-                format,
-                rounding,
-                Exact { negative, exponent: a.exponent - b.exponent - step * steps, significand },
-            ))
-        },
-    )
+        // Long division, by as many bits at a time as a `u64` has room for.
+        let (a, b, step) = (format.unpack(a), format.unpack(b), 63 - format.fraction);
+        let steps = (format.fraction + 3).div_ceil(step);
+        let (mut quotient, mut remainder) = (a.significand.like(0), a.significand);
+        for _ in 0..steps {
+            let dividend = remainder << step;
+            let digit = dividend / b.significand;
+            (quotient, remainder) = ((quotient << step) + digit, dividend - digit * b.significand);
+        }
+        let significand = quotient | remainder.differs(0).convert(U64);
+        let exact =
+            Exact { negative, exponent: a.exponent - b.exponent - step * steps, significand };
+        Some(round(format, rounding, exact))
+    })
 }
 
 pub(crate) fn square_root(format: Format, rounding: Rounding, a: Val<'_>) -> Val<'_> {
-    a.b.helper(
-        format!("sqrt_{}_{rounding}", format.name),
-        &[("a", a)],
-        a.ty,
-        move |builder, args| {
-            let a = args[0];
-            builder.return_if(format.is_zero(a) | a.equals(format.infinity()), a);
-            builder.return_if(a.above(format.infinity()), a.like(format.nan()));
+    let name = format!("sqrt_{}_{rounding}", format.name);
+    a.b.helper(name, &[("a", a)], a.ty, move |builder, args| {
+        let a = args[0];
+        builder.return_if(format.is_zero(a) | a.equals(format.infinity()), a);
+        builder.return_if(a.above(format.infinity()), a.like(format.nan()));
 
-            let Exact { negative, exponent, significand } = format.unpack(a);
-            let exponent = exponent - (60 - format.fraction);
-            let radicand = significand << ((exponent.unsigned() & 1) + (60 - format.fraction));
-            let (root, remainder) = integer_root(radicand);
-            let (significand, extra) = match format {
-                Format::F64 => (extend_root(root, remainder), EXTRA_ROOT_BITS),
-                _ => (root | remainder.differs(0).convert(U64), 0),
-            };
-            Some(round(
-                format,
-                rounding,
-                Exact { negative, exponent: (exponent >> 1) - extra, significand },
-            ))
-        },
-    )
+        let Exact { negative, exponent, significand } = format.unpack(a);
+        let exponent = exponent - (60 - format.fraction);
+        let radicand = significand << ((exponent.unsigned() & 1) + (60 - format.fraction));
+        let (root, remainder) = integer_root(radicand);
+        let (significand, extra) = match format {
+            Format::F64 => (extend_root(root, remainder), EXTRA_ROOT_BITS),
+            _ => (root | remainder.differs(0).convert(U64), 0),
+        };
+        let exact = Exact { negative, exponent: (exponent >> 1) - extra, significand };
+        Some(round(format, rounding, exact))
+    })
 }
 
 /// The floor of the root of a number in `[2^60, 2^62)`, and the remainder.
@@ -150,12 +133,8 @@ pub(crate) fn extreme<'a>(
     a: Val<'a>,
     b: Val<'a>,
 ) -> Val<'a> {
-    let name = format!(
-        "{}_{}{}",
-        if greater { "max" } else { "min" },
-        format.name,
-        if nan_wins { "_nan" } else { "" }
-    );
+    let (which, suffix) = (if greater { "max" } else { "min" }, if nan_wins { "_nan" } else { "" });
+    let name = format!("{which}_{}{suffix}", format.name);
     a.b.helper(name, &[("a", a), ("b", b)], a.ty, move |_, args| {
         let (a, b) = (args[0], args[1]);
         let (a_is_nan, b_is_nan) = (format.is_nan(a), format.is_nan(b));
@@ -163,11 +142,7 @@ pub(crate) fn extreme<'a>(
         let take_b =
             if greater { a.below(b) ^ either_negative } else { b.below(a) ^ either_negative };
         let chosen = (a_is_nan | take_b & !b_is_nan).pick(b, a);
-        Some(
-            chosen.unless(
-                if nan_wins { a_is_nan | b_is_nan } else { a_is_nan & b_is_nan },
-                format.nan(),
-            ),
-        )
+        let is_nan = if nan_wins { a_is_nan | b_is_nan } else { a_is_nan & b_is_nan };
+        Some(chosen.unless(is_nan, format.nan()))
     })
 }

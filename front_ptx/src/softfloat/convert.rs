@@ -79,48 +79,41 @@ pub(crate) fn from_integer(
         let negative = b.bool(signed) & args[0].has(1u64 << 63);
         let magnitude = negative.pick(-args[0], args[0]);
         let halved = (magnitude >> 63).convert(U32);
-        Some(round(
-            to,
-            rounding,
-            Exact {
-                negative,
-                exponent: halved.signed(),
-                significand: shift_sticky(magnitude, halved),
-            },
-        ))
+        let exact = Exact {
+            negative,
+            exponent: halved.signed(),
+            significand: shift_sticky(magnitude, halved),
+        };
+        Some(round(to, rounding, exact))
     })
 }
 
 /// The whole number next to an `f32` or an `f64`, in the same format.
 pub(crate) fn round_to_integer(format: Format, rounding: Rounding, bits: Val<'_>) -> Val<'_> {
-    bits.b.helper(
-        format!("integral_{}_{rounding}", format.name),
-        &[("bits", bits)],
-        bits.ty,
-        move |b, args| {
-            let (bits, negative, magnitude) =
-                (args[0], format.is_negative(args[0]), format.magnitude(args[0]));
-            let whole_from = format.bias() as u32 + format.fraction;
-            let field = (magnitude >> format.fraction).convert(U32);
-            b.return_if(field.at_least(whole_from) | magnitude.equals(0), bits);
+    let name = format!("integral_{}_{rounding}", format.name);
+    bits.b.helper(name, &[("bits", bits)], bits.ty, move |b, args| {
+        let (bits, negative, magnitude) =
+            (args[0], format.is_negative(args[0]), format.magnitude(args[0]));
+        let whole_from = format.bias() as u32 + format.fraction;
+        let field = (magnitude >> format.fraction).convert(U32);
+        b.return_if(field.at_least(whole_from) | magnitude.equals(0), bits);
 
-            let half = format.one() - (1 << format.fraction);
-            let reaches_one = match rounding {
-                Rounding::Nearest => magnitude.above(half),
-                Rounding::Away => magnitude.at_least(half),
-                Rounding::Zero => b.bool(false),
-                Rounding::Down => negative,
-                Rounding::Up => !negative,
-            };
-            b.return_if(
-                magnitude.below(format.one()),
-                bits & format.sign_bit() | reaches_one.pick(bits.like(format.one()), 0),
-            );
-            // At 1 and above, the exponent's lowest bit is set just where the hidden bit would be.
-            let dropped = (bits.like(1) << (field.like(whole_from) - field)) - 1;
-            Some((bits + increment(rounding, negative, magnitude, dropped)) & !dropped)
-        },
-    )
+        let half = format.one() - (1 << format.fraction);
+        let reaches_one = match rounding {
+            Rounding::Nearest => magnitude.above(half),
+            Rounding::Away => magnitude.at_least(half),
+            Rounding::Zero => b.bool(false),
+            Rounding::Down => negative,
+            Rounding::Up => !negative,
+        };
+        b.return_if(
+            magnitude.below(format.one()),
+            bits & format.sign_bit() | reaches_one.pick(bits.like(format.one()), 0),
+        );
+        // At 1 and above, the exponent's lowest bit is set just where the hidden bit would be.
+        let dropped = (bits.like(1) << (field.like(whole_from) - field)) - 1;
+        Some((bits + increment(rounding, negative, magnitude, dropped)) & !dropped)
+    })
 }
 
 /// A float that is a whole number, or infinite, as the nearest integer of `width` bits, extended to a `u64`.

@@ -80,8 +80,12 @@ impl Format {
             .find_map(|(each, scalar)| (each == self).then_some(scalar))
     }
 
+    pub fn bits(self) -> u32 {
+        1 + self.exponent + self.fraction
+    }
+
     pub fn sign_bit(self) -> u64 {
-        1 << (self.exponent + self.fraction)
+        1 << (self.bits() - 1)
     }
 
     /// The NaN that PTX produces: every bit but the sign. A format without one saturates to the same bits.
@@ -210,34 +214,30 @@ fn round(format: Format, rounding: Rounding, exact: Exact<'_>) -> Val<'_> {
         ("exponent", exact.exponent),
         ("significand", exact.significand),
     ];
-    exact.negative.b.helper(
-        format!("round_{}_{rounding}", format.name),
-        &args,
-        format.storage(),
-        move |b, args| {
-            let (negative, exponent, significand) = (args[0], args[1], args[2]);
-            b.return_if(significand.equals(0), format.with_sign(negative, 0));
-            let shift = significand.leading_zeros() - 1;
-            let biased = exponent - shift.signed() + (62 + format.bias());
-            let aligned =
-                shift_sticky(significand << shift, (biased.like(1) - biased).max(0).unsigned());
+    let name = format!("round_{}_{rounding}", format.name);
+    exact.negative.b.helper(name, &args, format.storage(), move |b, args| {
+        let (negative, exponent, significand) = (args[0], args[1], args[2]);
+        b.return_if(significand.equals(0), format.with_sign(negative, 0));
+        let shift = significand.leading_zeros() - 1;
+        let biased = exponent - shift.signed() + (62 + format.bias());
+        let aligned =
+            shift_sticky(significand << shift, (biased.like(1) - biased).max(0).unsigned());
 
-            let dropped = 62 - format.fraction;
-            let kept = (aligned
-                + increment(rounding, negative, aligned, b.constant(U64, (1 << dropped) - 1)))
-                >> dropped;
-            // The hidden bit of `kept` carries into the exponent, as does a rounding up to the next power of two.
-            let below = (biased.max(1).min(1 << format.exponent) - 1).unsigned().convert(U64);
-            let magnitude = (below << format.fraction) + kept;
-            let reaches_infinity = match rounding {
-                _ if format.specials != Specials::InfinityAndNan => b.bool(false),
-                Rounding::Nearest | Rounding::Away => b.bool(true),
-                Rounding::Zero => b.bool(false),
-                Rounding::Down => negative,
-                Rounding::Up => !negative,
-            };
-            let bounded = magnitude.min(reaches_infinity.convert(U64) + format.largest());
-            Some(bounded.convert(format.storage()) | format.with_sign(negative, 0))
-        },
-    )
+        let dropped = 62 - format.fraction;
+        let kept = (aligned
+            + increment(rounding, negative, aligned, b.constant(U64, (1 << dropped) - 1)))
+            >> dropped;
+        // The hidden bit of `kept` carries into the exponent, as does a rounding up to the next power of two.
+        let below = (biased.max(1).min(1 << format.exponent) - 1).unsigned().convert(U64);
+        let magnitude = (below << format.fraction) + kept;
+        let reaches_infinity = match rounding {
+            _ if format.specials != Specials::InfinityAndNan => b.bool(false),
+            Rounding::Nearest | Rounding::Away => b.bool(true),
+            Rounding::Zero => b.bool(false),
+            Rounding::Down => negative,
+            Rounding::Up => !negative,
+        };
+        let bounded = magnitude.min(reaches_infinity.convert(U64) + format.largest());
+        Some(bounded.convert(format.storage()) | format.with_sign(negative, 0))
+    })
 }

@@ -108,13 +108,10 @@ impl Parser<'_> {
                 "v2" => lanes = Some(2),
                 "v4" => lanes = Some(4),
                 "v8" => lanes = Some(8),
-                _ => {
-                    ty = Some(
-                        Type::from_name(word)
-                            .filter(|_| ty.is_none())
-                            .ok_or_else(|| misplaced(word, span))?,
-                    )
-                }
+                _ => match (ty, Type::from_name(word)) {
+                    (None, named @ Some(_)) => ty = named,
+                    _ => return Err(misplaced(word, span)),
+                },
             }
         }
         Ok(Variable {

@@ -10,5 +10,6 @@ mod lexer;
 mod opcode;
 mod parser;
 mod statement;
+mod walk;
 
 pub use self::parser::parse;

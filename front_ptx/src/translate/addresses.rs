@@ -2,7 +2,8 @@
 
 use super::function::Body;
 use super::memory::Pointer;
-use super::modifiers::{Ty, space_named};
+use super::modifiers::space_named;
+use super::types::Ty;
 use super::windows::Windows;
 use crate::ast::{ExpressionId, ExpressionKind, Linkage, Signature, StateSpace, VariableId};
 use crate::build::{U32, U64, Val};
@@ -81,7 +82,7 @@ impl<'a> Body<'a, '_> {
             (Symbol::None, _) => (Windows::GLOBAL, self.b.zero(memory.address_type())),
             _ => return Err(self.mismatch(operand, "an address")),
         };
-        let address = base + term.number.encode(64, false) + offset.convert(base.ty);
+        let address = base + term.offset() + offset.convert(base.ty);
         Ok(Pointer { windows, address })
     }
 

@@ -1,13 +1,13 @@
 //! The functions that a kernel can reach.
 
 use hashbrown::HashSet;
-use xlate_ir::{Diagnostic, Span};
 
+use super::budget::Budget;
 use crate::ast::{
     ExpressionId, ExpressionKind, Instruction, Opcode, StatementId, StatementKind, VariableId,
 };
 use crate::program::{FunctionKey, Special, Symbol};
-use crate::{Code, Program, Result, Target};
+use crate::{Program, Result, Target};
 
 /// The operands of a `call`.
 pub(super) struct Call<'a> {
@@ -57,7 +57,7 @@ impl Program {
         let fits = |declared: &[Symbol], given: &[ExpressionId]| {
             let same_size = |(&declared, &given): (&Symbol, &ExpressionId)| {
                 self.symbols[given].registers().is_empty()
-                    || self.word_count(declared) == self.word_count(self.symbols[given])
+                    || self.word_count(&[declared]) == self.word_count(&[self.symbols[given]])
             };
             declared.len() == given.len() && declared.iter().zip(given).all(same_size)
         };
@@ -71,16 +71,14 @@ impl Program {
         fitting.map(|(key, _)| key).collect()
     }
 
-    /// The 32-bit words that carry a parameter or a result.
-    pub(super) fn word_count(&self, symbol: Symbol) -> usize {
-        symbol
-            .registers()
-            .into_iter()
-            .map(|register| self.registers[register].bits.div_ceil(32) as usize)
-            .sum()
+    /// The 32-bit words that carry some parameters or results.
+    pub(super) fn word_count(&self, symbols: &[Symbol]) -> usize {
+        let registers = symbols.iter().flat_map(|symbol| symbol.registers());
+        registers.map(|register| self.registers[register].bits.div_ceil(32) as usize).sum()
     }
 }
 
+/// A kernel and what it calls, which is free of cycles.
 pub(super) struct CallGraph {
     /// Each function that has a body, after its callees. The kernel is last.
     pub order: Vec<FunctionKey>,
@@ -119,10 +117,8 @@ impl CallGraph {
                     continue;
                 }
             };
-            return Err(program.with_origin(
-                target.refuse("call", program.ast.statements[statement].span, &reason),
-                statement,
-            ));
+            let error = target.refuse("call", program.ast.statements[statement].span, &reason);
+            return Err(program.with_origin(error, statement));
         }
         Ok(Self { order })
     }
@@ -159,35 +155,9 @@ fn edges(
     let mut edges = Vec::new();
     for (statement, instruction) in program.instructions(function) {
         let callees = program.call(instruction).map_or(Vec::new(), |call| program.callees(&call));
-        budget.spend(1 + Budget::CALL * callees.len(), program.ast.statements[statement].span)?;
+        budget.spend(program, (statement, instruction), &callees)?;
         edges.extend(callees.into_iter().map(|callee| (statement, callee)));
     }
     edges.reverse();
     Ok(edges)
-}
-
-/// How many more instructions may be translated. Kernels that share functions, and calls through pointers,
-/// could otherwise make the output as large as the square of the input.
-pub(super) struct Budget(usize);
-
-impl Budget {
-    const GROWTH: usize = 64;
-    const LEAST: usize = 1 << 20;
-    /// What each function that a call may go to counts as.
-    const CALL: usize = 4;
-
-    pub fn new(program: &Program) -> Self {
-        Self(Self::LEAST.max(Self::GROWTH * program.ast.statements.len()))
-    }
-
-    fn spend(&mut self, instructions: usize, place: Span) -> Result<()> {
-        self.0 = self.0.checked_sub(instructions).ok_or_else(|| {
-            let message =
-                format!("the code would be over {} times the source's size", Self::GROWTH);
-            Diagnostic::error(Code::Limit, message).at(place).help(
-                "take fewer kernels with `--entry`, or give calls through pointers `.calltargets`",
-            )
-        })?;
-        Ok(())
-    }
 }

@@ -1,11 +1,12 @@
 //! One function: its parameters and results, and the walk over its schedule.
 
-use xlate_ir::{Arena, FunctionId, Op, Span, TypeId};
+use xlate_ir::{Arena, Builtin, FunctionId, Name, Op, Span, TypeId};
 
 use super::kernel::Kernel;
-use super::modifiers::{Modifiers, Ty};
+use super::modifiers::Modifiers;
 use super::registers::Registers;
 use super::turns::Turns;
+use super::types::Ty;
 use super::windows::Inference;
 use crate::ast::{ExpressionId, StatementId, VariableId};
 use crate::build::{BOOL, Builder, U32, Val, Vals};
@@ -15,6 +16,11 @@ use crate::flow::{
 use crate::program::{Function, FunctionKey, Symbol};
 use crate::{Program, Result};
 
+/// Past this many, a function takes its words as one array. SPIR-V allows 255 parameters, which on OpenCL
+/// include the globals.
+pub(super) const MOST_LOOSE_WORDS: usize = 200;
+
+/// A function being translated, and the instruction that it has come to.
 pub(super) struct Body<'a, 'k> {
     pub kernel: &'k Kernel<'a>,
     pub program: &'a Program,
@@ -79,12 +85,8 @@ impl<'a, 'k> Body<'a, 'k> {
         let (b, program, function) = (self.b, self.program, self.function);
         b.span.set(function.syntax.name);
         let parameters = self.parameters(is_masked);
-        let result_words = function.results.iter().map(|&result| program.word_count(result)).sum();
-        let id = b.declare_function(
-            program.text(function.syntax.name),
-            parameters.len(),
-            b.bundle_type(result_words),
-        );
+        let result = b.bundle_type(program.word_count(&function.results));
+        let id = b.declare_function(program.text(function.syntax.name), parameters.len(), result);
         let (first, parameters) = b.open_function(parameters);
         self.declare_registers(graph);
         let reached = schedule.flagged.iter().map(|(block, &is_flagged)| match block {
@@ -97,11 +99,7 @@ impl<'a, 'k> Body<'a, 'k> {
         if function.syntax.is_kernel {
             self.kernel.enter(id, &parameters);
         } else {
-            let mut words = parameters.iter().copied();
-            function
-                .parameters
-                .iter()
-                .for_each(|parameter| self.set_words(parameter.registers(), &mut words));
+            self.receive(&parameters);
         }
         self.copy_addressed_parameters();
         self.turns = waits.then(|| Turns::new(b, self.kernel.threads));
@@ -114,29 +112,36 @@ impl<'a, 'k> Body<'a, 'k> {
         Ok(id)
     }
 
-    fn parameters(&self, is_masked: bool) -> Vec<(xlate_ir::Name, TypeId)> {
+    fn parameters(&self, is_masked: bool) -> Vec<(Name, TypeId)> {
         let b = self.b;
         if self.function.syntax.is_kernel {
-            let parameter = |((builtin, _), global): ((xlate_ir::Builtin, _), _)| {
+            let parameter = |(builtin, global): (Builtin, _)| {
                 (b.name(builtin.name()), b.wrap(global).ty.pointee())
             };
             return self.kernel.builtins().map(parameter).collect();
         }
-        let words = self
-            .function
-            .parameters
-            .iter()
-            .map(|&parameter| self.program.word_count(parameter))
-            .sum();
-        let words = (0..words).map(|word: usize| (b.name(&format!("word{word}")), U32));
-        words.chain(is_masked.then(|| (b.name("active"), BOOL))).collect()
+        let mut parameters = match self.program.word_count(&self.function.parameters) {
+            count @ ..=MOST_LOOSE_WORDS => {
+                (0..count).map(|word| (b.name(&format!("word{word}")), U32)).collect()
+            }
+            count => vec![(b.name("words"), b.bundle_type(count))],
+        };
+        parameters.extend(is_masked.then(|| (b.name("active"), BOOL)));
+        parameters
+    }
+
+    /// Sets the registers of a `.func`'s parameters.
+    fn receive(&mut self, parameters: &[Val<'a>]) {
+        let mut words = parameters.iter().flat_map(|parameter| parameter.parts());
+        for parameter in &self.function.parameters {
+            self.set_words(parameter.registers(), &mut words);
+        }
     }
 
     /// Copies to local memory each parameter whose address is taken.
     fn copy_addressed_parameters(&mut self) {
-        for (id, &symbol) in
-            self.function.syntax.signature.parameters.into_iter().zip(&self.function.parameters)
-        {
+        let declared = self.function.syntax.signature.parameters;
+        for (id, &symbol) in declared.into_iter().zip(&self.function.parameters) {
             let Some(&address) = self.kernel.addresses.get(&id) else { continue };
             for word in 0..self.program.sizes[id].div_ceil(4) {
                 let value = match symbol {

@@ -3,19 +3,21 @@
 use hashbrown::HashMap;
 use xlate_ir::*;
 
+use super::block::{LARGEST_BLOCK, block_size, is_clustered};
 use super::calls::CallGraph;
 use super::frame::Frame;
 use super::function::Body;
 use super::memory::Memory;
 use super::parameters;
 use super::roles::Roles;
-use super::threads::{LARGEST_BLOCK, Threads};
+use super::threads::Threads;
 use super::windows::Windows;
 use crate::ast::VariableId;
 use crate::build::{BOOL, Builder, U32, U64, Val};
 use crate::program::{FunctionKey, Special};
-use crate::{Code, Launch, Options, ParameterRole, Program, Result, Target};
+use crate::{Launch, Options, ParameterRole, Program, Result, Target};
 
+/// What the functions of one kernel share.
 pub(super) struct Kernel<'a> {
     pub program: &'a Program,
     pub options: &'a Options,
@@ -28,6 +30,7 @@ pub(super) struct Kernel<'a> {
     pub is_clustered: bool,
     pub threads: Threads,
     pub memory: Memory,
+    /// The windows that it makes generic pointers into.
     pub opened: Windows,
     /// The address of each shared or local variable, and of the local copy of each parameter that has one.
     pub addresses: HashMap<VariableId, u32>,
@@ -58,25 +61,11 @@ impl<'a> Kernel<'a> {
         let members = parameters::lay_out(program, options, &calls);
         let parameters = parameters::declare(b, target, program.name(key), &members);
         let base = members.iter().position(|member| member.role == ParameterRole::AddressBase);
-
-        let words = |name, bytes: Option<u32>, space| {
-            let count =
-                bytes.map_or(Count::Runtime, |bytes| Count::Fixed(bytes.div_ceil(4).max(1)));
-            let ty = b.module().types.intern(Type::Array(U32, count));
-            b.global(name, ty, space)
-        };
-        let memory = Memory {
-            shared: words("shared_memory", shared_bytes, AddressSpace::Workgroup),
-            local: words("local_memory", Some(frame.local_bytes), AddressSpace::Private),
-            address_base: base.map(|member| (parameters, member as u32)),
-            has_narrow_access: target.narrow_memory,
-        };
+        let address_base = base.map(|member| (parameters, member as u32));
+        let memory = Memory::new(b, target, shared_bytes, frame.local_bytes, address_base);
+        let thread_count = block.map_or(LARGEST_BLOCK, |size| size.iter().product());
         Ok(Self {
-            threads: Threads::new(
-                b,
-                block.map_or(LARGEST_BLOCK, |size| size.iter().product()),
-                roles.emulates_warps,
-            ),
+            threads: Threads::new(b, thread_count, roles.emulates_warps),
             is_clustered: is_clustered(program, key)?,
             launch: Launch {
                 parameters: members,
@@ -109,20 +98,15 @@ impl<'a> Kernel<'a> {
     }
 
     /// The built-in values that the entry point takes, each with the global that keeps it.
-    pub fn builtins(&self) -> impl Iterator<Item = ((Builtin, &'static str), GlobalId)> {
+    pub fn builtins(&self) -> impl Iterator<Item = (Builtin, GlobalId)> {
         let uses = |specials| self.calls.uses(self.program, specials);
-        let wanted = [
-            uses(&[Special::Thread]),
-            self.block.is_none() && uses(&[Special::Threads]),
-            uses(&[Special::Block, Special::Cluster]),
-            uses(&[Special::Blocks, Special::Clusters]),
-            true,
-        ];
-        Threads::BUILTINS
-            .into_iter()
-            .zip(self.threads.builtins)
-            .zip(wanted)
-            .filter_map(|(each, wanted)| wanted.then_some(each))
+        self.threads.builtins.into_iter().filter(move |(builtin, _)| match builtin {
+            Builtin::LocalInvocationId => uses(&[Special::Thread]),
+            Builtin::WorkgroupSize => self.block.is_none() && uses(&[Special::Threads]),
+            Builtin::WorkgroupId => uses(&[Special::Block, Special::Cluster]),
+            Builtin::NumWorkgroups => uses(&[Special::Blocks, Special::Clusters]),
+            _ => true,
+        })
     }
 
     /// Makes `function`, which is open now, the entry point.
@@ -138,7 +122,7 @@ impl<'a> Kernel<'a> {
         let entry = EntryPoint {
             function,
             stage: Stage::Compute,
-            params: self.builtins().map(|((builtin, _), _)| Io::builtin(builtin)).collect(),
+            params: self.builtins().map(|(builtin, _)| Io::builtin(builtin)).collect(),
             result: Io::NONE,
             result_span: Span::NONE,
             workgroup_size: self.block.map(|size| size.map(|extent| b.u32(extent).value)),
@@ -147,17 +131,17 @@ impl<'a> Kernel<'a> {
         b.module().entry_points.push(entry);
     }
 
-    pub fn has_hidden(&self, role: ParameterRole) -> bool {
-        self.launch.parameters.iter().any(|member| member.role == role)
-    }
-
     /// The member of the block that the host fills for `role`.
     pub fn hidden(&self, role: ParameterRole) -> Val<'a> {
-        let member = self.launch.parameters.iter().position(|member| member.role == role);
-        self.b
-            .wrap(self.parameters)
-            .part(member.expect("the block has every member that is used") as u32)
-            .load()
+        let member = self.hidden_member(role).expect("the block has every member that is used");
+        self.b.wrap(self.parameters).part(member).load()
+    }
+
+    /// Its index. Those members come after the arguments, of which there may be thousands.
+    pub fn hidden_member(&self, role: ParameterRole) -> Option<u32> {
+        let members = self.launch.parameters.iter().enumerate().rev();
+        let mut hidden = members.take_while(|(_, member)| member.role != ParameterRole::Argument);
+        hidden.find(|(_, member)| member.role == role).map(|(index, _)| index as u32)
     }
 
     /// A pointer to one of the kernel's own parameters.
@@ -179,54 +163,5 @@ impl<'a> Kernel<'a> {
     /// One of the kernel's own parameters, if it is one `u64`.
     pub fn wide_parameter(&self, id: VariableId) -> Option<Val<'a>> {
         (self.program.sizes[id] == 8).then(|| self.parameter(id).load())
-    }
-}
-
-/// The sizes that a directive of a kernel gives, if it has that directive.
-fn extents(program: &Program, key: FunctionKey, name: &str) -> Result<Option<[u32; 3]>> {
-    let mut directives = program.functions[key].syntax.directives.iter();
-    let Some(found) = directives.find(|directive| program.text(directive.name) == name) else {
-        return Ok(None);
-    };
-    let mut extents = [1; 3];
-    for (extent, &given) in extents.iter_mut().zip(program.list(found.arguments)) {
-        *extent = program.small_integer(given)?;
-    }
-    Ok(Some(extents))
-}
-
-fn is_clustered(program: &Program, key: FunctionKey) -> Result<bool> {
-    Ok(match extents(program, key, "reqnctapercluster")? {
-        Some(size) => size != [1; 3],
-        None => extents(program, key, "explicitcluster")?.is_some(),
-    })
-}
-
-fn block_size(
-    program: &Program,
-    options: &Options,
-    target: &Target,
-    key: FunctionKey,
-) -> Result<Option<[u32; 3]>> {
-    let syntax = &program.functions[key].syntax;
-    let directive = |name| extents(program, key, name);
-    let count = |size: [u32; 3]| size.into_iter().fold(1u32, u32::saturating_mul);
-    let (required, most) = (
-        directive("reqntid")?,
-        directive("maxntid")?.map_or(LARGEST_BLOCK, count).min(LARGEST_BLOCK),
-    );
-    let refuse = |message: String| Diagnostic::error(Code::Launch, message).at(syntax.name);
-    match (options.block.or(required), required) {
-        (Some(size), Some([x, y, z])) if size != [x, y, z] => {
-            Err(refuse(format!("this kernel requires a block of {x},{y},{z}")))
-        }
-        (Some(size), _) if !(1..=most).contains(&count(size)) => {
-            Err(refuse(format!("a block of this kernel has 1 to {most} threads")))
-        }
-        (None, _) if !target.sized_at_launch => {
-            Err(refuse(format!("{} needs the size of a block now", target.name))
-                .help("give it with `--block X,Y,Z`"))
-        }
-        (size, _) => Ok(size),
     }
 }

@@ -3,19 +3,21 @@
 //! Shared and local memory are arrays of words, and their addresses are byte offsets. A generic pointer to
 //! either is that offset under a tag in its top bits; any other generic pointer is a global address.
 
-use xlate_ir::{GlobalId, Intrinsic, Scalar, TypeId};
+use xlate_ir::{AddressSpace, Count, GlobalId, Intrinsic, Op, Scalar, Type, TypeId};
 
 use super::instructions::Update;
 use super::windows::Windows;
+use crate::Target;
 use crate::build::{Builder, U32, U64, Val, Vals};
 
+/// The memory of one kernel.
 #[derive(Clone, Copy)]
 pub(super) struct Memory {
     pub shared: GlobalId,
     pub local: GlobalId,
     /// The block of parameters, and its member that 32-bit global addresses count from.
-    pub address_base: Option<(GlobalId, u32)>,
-    pub has_narrow_access: bool,
+    address_base: Option<(GlobalId, u32)>,
+    has_narrow_access: bool,
 }
 
 /// An address, and the windows that it can be in. With one window it is an address in that space.
@@ -27,10 +29,10 @@ pub(super) struct Pointer<'a> {
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Access {
-    /// Gives a bundle of words, or one whose low bytes count. With `true` it is atomic.
-    Load(u32, bool),
+    /// Gives a bundle of words, or one whose low bytes count.
+    Load { bytes: u32, atomic: bool },
     /// Takes the same.
-    Store(u32, bool),
+    Store { bytes: u32, atomic: bool },
     /// Takes the operands of the update, and gives the old value.
     Update(Update),
 }
@@ -38,22 +40,44 @@ pub(super) enum Access {
 impl Access {
     fn result(self, b: &Builder) -> TypeId {
         match self {
-            Self::Load(bytes, _) => b.bundle_type(bytes.div_ceil(4) as usize),
-            Self::Store(..) => TypeId::VOID,
+            Self::Load { bytes, .. } => b.bundle_type(bytes.div_ceil(4) as usize),
+            Self::Store { .. } => TypeId::VOID,
             Self::Update(update) => update.ty.storage(),
         }
     }
 
     fn name(self) -> String {
         match self {
-            Self::Load(bytes, _) => format!("load_b{}", 8 * bytes),
-            Self::Store(bytes, _) => format!("store_b{}", 8 * bytes),
+            Self::Load { bytes, .. } => format!("load_b{}", 8 * bytes),
+            Self::Store { bytes, .. } => format!("store_b{}", 8 * bytes),
             Self::Update(update) => format!("atomic_{}", update.operation),
         }
     }
 }
 
 impl Memory {
+    /// Declares shared and local memory. Without `shared_bytes`, the launch sizes the first.
+    pub fn new(
+        b: &Builder,
+        target: &Target,
+        shared_bytes: Option<u32>,
+        local_bytes: u32,
+        address_base: Option<(GlobalId, u32)>,
+    ) -> Self {
+        let words = |name, bytes: Option<u32>, space| {
+            let count =
+                bytes.map_or(Count::Runtime, |bytes| Count::Fixed(bytes.div_ceil(4).max(1)));
+            let ty = b.module().types.intern(Type::Array(U32, count));
+            b.global(name, ty, space)
+        };
+        Self {
+            shared: words("shared_memory", shared_bytes, AddressSpace::Workgroup),
+            local: words("local_memory", Some(local_bytes), AddressSpace::Private),
+            address_base,
+            has_narrow_access: target.narrow_memory,
+        }
+    }
+
     /// The type of an address.
     pub fn address_type(self) -> TypeId {
         if self.address_base.is_some() { U32 } else { U64 }
@@ -101,8 +125,8 @@ impl Memory {
     ) -> Option<Val<'a>> {
         let (b, Pointer { windows, address }) = (pointer.address.b, pointer);
         let is_short = match access {
-            Access::Load(..) => true,
-            Access::Store(bytes, _) => bytes >= 4,
+            Access::Load { .. } => true,
+            Access::Store { bytes, .. } => bytes >= 4,
             Access::Update(update) => update.native().is_some(),
         };
         if is_short && windows.is_single() {
@@ -141,10 +165,7 @@ impl Memory {
             b.when(self.is_in(window, address), || {
                 let value =
                     self.in_window(access, window, self.to_window(window, address), operands);
-                b.push(
-                    xlate_ir::Op::Return { value: value.map(|value| value.value) },
-                    TypeId::VOID,
-                );
+                b.push(Op::Return { value: value.map(|it| it.value) }, TypeId::VOID);
             });
         }
         self.in_window(access, fallback, self.to_window(fallback, address), operands)
@@ -165,10 +186,10 @@ impl Memory {
         };
         let place = Place { memory: self, window, address };
         match access {
-            Access::Load(bytes, atomic) => {
+            Access::Load { bytes, atomic } => {
                 return Some(place.load(bytes, atomic && window != Windows::LOCAL));
             }
-            Access::Store(bytes, atomic) => {
+            Access::Store { bytes, atomic } => {
                 place.store(bytes, atomic && window != Windows::LOCAL, operands[0])
             }
             Access::Update(update) => return Some(place.update(update, operands)),

@@ -5,7 +5,10 @@
 //! so the result needs no narrow type and has no operation that a target leaves undefined.
 
 mod addresses;
+mod block;
+mod budget;
 mod calls;
+mod errors;
 mod frame;
 mod function;
 mod instructions;
@@ -19,12 +22,15 @@ mod roles;
 mod specials;
 mod threads;
 mod turns;
+mod types;
 mod unaligned;
 mod windows;
 
-use xlate_ir::{Diagnostic, Semantics, Span};
+use hashbrown::HashSet;
+use xlate_ir::{Diagnostic, Semantics};
 
-use self::calls::{Budget, CallGraph};
+use self::budget::Budget;
+use self::calls::CallGraph;
 use self::kernel::Kernel;
 use crate::build::Builder;
 use crate::program::FunctionKey;
@@ -38,9 +44,11 @@ impl Program {
         options: &Options,
         target: &Target,
     ) -> Result<Translation> {
-        if let Some(name) =
-            names.iter().find(|&name| self.kernel_names().all(|known| known != name))
-        {
+        let mut missing: HashSet<_> = names.iter().map(String::as_str).collect();
+        let is_chosen =
+            |&kernel: &FunctionKey| names.is_empty() || missing.remove(self.name(kernel));
+        let chosen: Vec<_> = self.kernels().filter(is_chosen).collect();
+        if let Some(name) = names.iter().find(|name| missing.contains(name.as_str())) {
             let error =
                 Diagnostic::error(Code::UnknownKernel, format!("there is no kernel `{name}`"));
             return Err(error.valid_names("kernels", self.kernel_names()));
@@ -48,37 +56,31 @@ impl Program {
         let builder = Builder::default();
         builder.module().semantics =
             if options.fast_math { Semantics::Fast } else { Semantics::Exact };
-        let is_chosen = |&kernel: &FunctionKey| {
-            names.is_empty() || names.iter().any(|name| name == self.name(kernel))
-        };
         let mut budget = Budget::new(self);
         let graph = |kernel| CallGraph::new(self, target, kernel, &mut budget);
-        let graphs = self.kernels().filter(is_chosen).map(graph).collect::<Result<Vec<_>>>()?;
+        let graphs = chosen.into_iter().map(graph).collect::<Result<Vec<_>>>()?;
         let translate = |calls| Kernel::new(self, options, target, &builder, calls)?.translate();
         let kernels = graphs.into_iter().map(translate).collect::<Result<_>>()?;
         Ok(Translation { module: builder.finish(), kernels })
     }
 
-    /// The first fault of each kernel that cannot be translated for `target`.
+    /// The first fault of each kernel that cannot be translated for `target`, or else the one that says that
+    /// together they are too large.
     pub fn faults(&self, target: &Target) -> impl Iterator<Item = Diagnostic> {
-        self.kernels().filter_map(move |kernel| {
+        let (mut budget, mut graphs) = (Budget::new(self), Vec::new());
+        for kernel in self.kernels() {
+            let graph = CallGraph::new(self, target, kernel, &mut budget);
+            if budget.is_spent() {
+                graphs = vec![graph];
+                break;
+            }
+            graphs.push(graph);
+        }
+        graphs.into_iter().filter_map(move |graph| {
             let (options, builder) = (Options::default(), Builder::default());
-            let calls = CallGraph::new(self, target, kernel, &mut Budget::new(self));
-            calls
-                .and_then(|it| Kernel::new(self, &options, target, &builder, it)?.translate())
-                .err()
+            let kernel =
+                graph.and_then(|calls| Kernel::new(self, &options, target, &builder, calls));
+            kernel.and_then(Kernel::translate).err()
         })
-    }
-}
-
-impl Target {
-    /// Refuses `what`, which is valid PTX, because of `reason`.
-    #[cold]
-    fn refuse(&self, what: &str, span: Span, reason: &str) -> Diagnostic {
-        Diagnostic::error(
-            Code::Unsupported,
-            format!("`{what}` cannot be translated to {}", self.name),
-        )
-        .label(span, reason)
     }
 }

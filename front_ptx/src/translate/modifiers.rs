@@ -2,9 +2,9 @@
 
 use smallvec::SmallVec;
 
+use super::types::Ty;
 use crate::ast::StateSpace;
-use crate::build::{BOOL, U32, U64};
-use crate::softfloat::{Format, Rounding};
+use crate::softfloat::Rounding;
 
 #[derive(Default)]
 pub(super) struct Modifiers<'a>(SmallVec<[&'a str; 8]>);
@@ -28,6 +28,11 @@ impl<'a> Modifiers<'a> {
 
     pub fn has_type(&self) -> bool {
         self.0.iter().any(|word| Ty::parse(word).is_some())
+    }
+
+    /// Whether the last of the types is a float. Other modifiers may stand on either side of it.
+    pub fn names_float(&self) -> bool {
+        self.0.iter().rev().find_map(|word| Ty::parse(word)).is_some_and(|ty| ty.format().is_some())
     }
 
     /// Takes `.v2`, `.v4` or `.v8`, and gives the elements of a vector, or 1.
@@ -72,102 +77,4 @@ impl<'a> Modifiers<'a> {
 /// The state space that a modifier names, whatever follows its `::`.
 pub(super) fn space_named(word: &str) -> Option<StateSpace> {
     StateSpace::from_name(word.split_once("::").map_or(word, |(space, _)| space))
-}
-
-/// The type of an instruction.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Ty {
-    pub kind: Kind,
-    /// The bits of one lane.
-    pub bits: u32,
-    /// 2 for a packed pair such as `.f16x2`, and else 1.
-    pub lanes: u32,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
-    Predicate,
-    /// `.u32` and `.b32` alike.
-    Unsigned,
-    Signed,
-    Float(Format),
-}
-
-impl Ty {
-    pub const PRED: Self = Self::new(Kind::Predicate, 1);
-    pub const B32: Self = Self::new(Kind::Unsigned, 32);
-    pub const F32: Self = Self::new(Kind::Float(Format::F32), 32);
-
-    pub const fn new(kind: Kind, bits: u32) -> Self {
-        Self { kind, bits, lanes: 1 }
-    }
-
-    pub fn parse(word: &str) -> Option<Self> {
-        let (single, lanes) = word.strip_suffix("x2").map_or((word, 1), |single| (single, 2));
-        let ty = match single.split_at_checked(1)? {
-            ("p", "red") => Self::PRED,
-            (
-                letter @ ("b" | "u" | "s"),
-                bits @ ("1" | "2" | "4" | "8" | "16" | "32" | "64" | "128"),
-            ) => Self::new(
-                if letter == "s" { Kind::Signed } else { Kind::Unsigned },
-                bits.parse().ok()?,
-            ),
-            _ => {
-                let format = Format::ALL.into_iter().find(|format| format.name == single)?;
-                Self::new(
-                    Kind::Float(format),
-                    (1 + format.exponent + format.fraction).next_power_of_two(),
-                )
-            }
-        };
-        (lanes == 1 || (ty.bits <= 32 && ty != Self::PRED)).then_some(Self { lanes, ..ty })
-    }
-
-    pub fn is_signed(self) -> bool {
-        self.kind == Kind::Signed
-    }
-
-    pub fn is_integer(self) -> bool {
-        matches!(self.kind, Kind::Signed | Kind::Unsigned)
-    }
-
-    pub fn format(self) -> Option<Format> {
-        match self.kind {
-            Kind::Float(format) => Some(format),
-            _ => None,
-        }
-    }
-
-    pub fn width(self) -> u32 {
-        self.bits * self.lanes
-    }
-
-    /// One of its lanes.
-    pub fn lane(self) -> Self {
-        Self { lanes: 1, ..self }
-    }
-
-    /// The same kind, twice as wide.
-    pub fn doubled(self) -> Self {
-        Self { bits: 2 * self.bits, ..self }
-    }
-
-    /// The type of its values in the IR.
-    pub fn storage(self) -> xlate_ir::TypeId {
-        match self.kind {
-            Kind::Predicate => BOOL,
-            _ if self.width() > 32 => U64,
-            _ => U32,
-        }
-    }
-
-    /// The least and the greatest integer of one lane.
-    pub fn range(self) -> (i128, i128) {
-        if self.is_signed() {
-            (-1 << (self.bits - 1), (1 << (self.bits - 1)) - 1)
-        } else {
-            (0, (1 << self.bits) - 1)
-        }
-    }
 }

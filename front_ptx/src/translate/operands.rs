@@ -3,79 +3,17 @@
 //! A value of an instruction's type is a `bool`, a `u32` or a `u64`. A narrower one is extended by its sign
 //! when it is read, and may hold anything above its width when it is written.
 
-use xlate_ir::{BinaryOp, Diagnostic, Scalar, UnaryOp};
+use xlate_ir::{BinaryOp, Scalar, UnaryOp};
 
 use super::function::Body;
-use super::modifiers::{Kind, Ty};
+use super::types::{Kind, Ty};
+use super::windows::Windows;
+use crate::Result;
 use crate::ast::{ExpressionId, ExpressionKind};
 use crate::build::{BOOL, U32, U64, Val, Vals};
 use crate::program::{Register, Special, Symbol};
-use crate::softfloat::Format;
-use crate::{Code, Result};
 
 impl<'a> Body<'a, '_> {
-    #[cold]
-    pub fn malformed(&self, message: impl Into<String>) -> Diagnostic {
-        Diagnostic::error(Code::Operands, message).at(self.b.span.get())
-    }
-
-    #[cold]
-    pub fn mismatch(&self, operand: ExpressionId, expected: &str) -> Diagnostic {
-        Diagnostic::error(Code::Operands, format!("expected {expected}"))
-            .at(self.program.span(operand))
-    }
-
-    /// Refuses the current instruction, which is valid PTX, because of `reason`.
-    #[cold]
-    pub fn refuse(&self, reason: &str) -> Diagnostic {
-        let name = self.program.instruction(self.statement).map_or(String::new(), |instruction| {
-            let words =
-                [instruction.opcode.name()].into_iter().chain(self.program.modifiers(instruction));
-            words.collect::<Vec<_>>().join(".")
-        });
-        self.kernel.target.refuse(&name, self.b.span.get(), reason)
-    }
-
-    /// Takes the instruction's next type.
-    pub fn ty(&mut self) -> Result<Ty> {
-        let ty = self.modifiers.take_with(Ty::parse);
-        ty.ok_or_else(|| {
-            self.modifiers.leftover().map_or_else(
-                || self.malformed("this instruction needs a type"),
-                |word| self.unknown_form(word),
-            )
-        })
-    }
-
-    #[cold]
-    pub fn unknown_form(&self, modifier: &str) -> Diagnostic {
-        self.refuse(&format!("`.{modifier}` has no translation here"))
-    }
-
-    /// Takes the next type, which must be one of `allowed`.
-    pub fn ty_where(&mut self, allowed: impl FnOnce(Ty) -> bool) -> Result<Ty> {
-        Some(self.ty()?)
-            .filter(|&ty| allowed(ty))
-            .ok_or_else(|| self.malformed("this instruction does not take that type"))
-    }
-
-    /// Takes the next type, which must be an integer of 8 to 64 bits.
-    pub fn integer_ty(&mut self) -> Result<Ty> {
-        self.ty_where(|ty| ty.is_integer() && ty.lanes == 1 && (8..=64).contains(&ty.bits))
-    }
-
-    /// The format of a type that is computed with, if the target has it.
-    pub fn format(&self, ty: Ty) -> Result<Format> {
-        match ty.format() {
-            Some(Format::F64) if !self.kernel.target.f64 => {
-                Err(self.refuse("there is no `f64` there"))
-            }
-            format => {
-                format.ok_or_else(|| self.malformed("this instruction takes a floating-point type"))
-            }
-        }
-    }
-
     pub fn operand(&self, at: usize) -> Result<ExpressionId> {
         self.operands
             .get(at)
@@ -137,17 +75,24 @@ impl<'a> Body<'a, '_> {
         let (b, term) = (self.b, self.program.term(operand)?);
         let base = match term.base {
             Symbol::None => {
-                return Ok(b.constant(
-                    ty.storage(),
-                    term.number.encode(ty.width(), ty.format().is_some()),
-                ));
+                let bits = term.number.encode(ty.width(), ty.format().is_some());
+                if bits != 0 && !ty.has_constants() {
+                    return Err(self.mismatch(operand, "a register, as this type has no constants"));
+                }
+                return Ok(b.constant(ty.storage(), bits));
             }
             Symbol::Registers(lanes) => self.register(lanes.at(0), operand)?,
             Symbol::Special(special, axis) => self.special(special, axis.unwrap_or(0))?,
             Symbol::Function(function) => b.constant(U64, function.address()),
             Symbol::Memory(id) | Symbol::Words(_, id) if term.generic => {
-                let (window, address) = self.in_window(id)?;
-                self.kernel.memory.to_generic(window, address)
+                match self.in_window(id)? {
+                    (Windows::GLOBAL, address) => address,
+                    _ => {
+                        return Err(
+                            self.refuse("only `cvta` makes a generic pointer to this variable")
+                        );
+                    }
+                }
             }
             Symbol::Memory(id) | Symbol::Words(_, id) => self.address_of(id)?,
             Symbol::Hardware => {
@@ -155,9 +100,7 @@ impl<'a> Body<'a, '_> {
             }
             Symbol::Sink | Symbol::Label(_) => return Err(self.mismatch(operand, "a value")),
         };
-        Ok(base.convert(ty.storage())
-            + term.number.encode(64, false)
-            + offset.convert(ty.storage()))
+        Ok(base.convert(ty.storage()) + term.offset() + offset.convert(ty.storage()))
     }
 
     /// A register that holds a number, without what lies above its width.
@@ -178,6 +121,11 @@ impl<'a> Body<'a, '_> {
             }
             _ => vec![Element::Operand(operand)],
         }
+    }
+
+    /// How many elements operand `at` has.
+    pub fn element_count(&self, at: usize) -> Result<usize> {
+        Ok(self.elements(self.operand(at)?).len())
     }
 
     fn elements_of(&self, operand: ExpressionId, count: usize) -> Result<Vec<Element>> {
@@ -211,14 +159,11 @@ impl<'a> Body<'a, '_> {
     /// The type of each of the elements that `operand` splits `ty` into.
     fn piece(&self, operand: ExpressionId, ty: Ty) -> Result<(usize, Ty)> {
         let count = self.elements(operand).len();
-        let fits = count.is_power_of_two() && 8 * count as u32 <= ty.width() && ty.width() <= 64;
-        let piece =
-            if count == 1 { ty } else { Ty::new(Kind::Unsigned, ty.width() / count.max(1) as u32) };
-        if fits {
-            Ok((count, piece))
-        } else {
-            Err(self.mismatch(operand, "elements that fill the type"))
+        if !count.is_power_of_two() || 8 * count as u32 > ty.width() || ty.width() > 64 {
+            return Err(self.mismatch(operand, "elements that fill the type"));
         }
+        let part = Ty::new(Kind::Unsigned, ty.width() / count as u32);
+        Ok((count, if count == 1 { ty } else { part }))
     }
 
     fn packed(&mut self, operand: ExpressionId, ty: Ty) -> Result<Val<'a>> {
@@ -299,10 +244,8 @@ impl<'a> Body<'a, '_> {
                 exact.resize(if info.bits > 32 { U64 } else { U32 }, signed)
             }
             (_, is_predicate) => {
-                return Err(self.mismatch(
-                    operand,
-                    if is_predicate { "a predicate" } else { "a number's register" },
-                ));
+                let expected = if is_predicate { "a predicate" } else { "a number's register" };
+                return Err(self.mismatch(operand, expected));
             }
         };
         self.set(register, value);

@@ -96,16 +96,13 @@ impl<'a> Body<'a, '_> {
         value
     }
 
-    pub fn carry(&self) -> Register {
-        self.function.registers.at(0)
-    }
-
     /// Some registers as 32-bit words.
     pub fn words(&mut self, registers: Run<Register>) -> Vals<'a> {
         let widen = |value: Val<'a>| if value.ty == BOOL { value.convert(U32) } else { value };
         registers.into_iter().flat_map(|register| widen(self.get(register)).words()).collect()
     }
 
+    /// The reverse. Past the end of `words`, each is zero.
     pub fn set_words(
         &mut self,
         registers: Run<Register>,

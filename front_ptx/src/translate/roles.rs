@@ -4,7 +4,8 @@
 use hashbrown::HashMap;
 
 use super::calls::CallGraph;
-use super::modifiers::{Ty, space_named};
+use super::modifiers::space_named;
+use super::types::Ty;
 use super::unaligned::may_meet_apart;
 use super::windows::Windows;
 use crate::ast::{ExpressionId, Instruction, Opcode, StateSpace};

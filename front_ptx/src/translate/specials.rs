@@ -1,5 +1,7 @@
 //! The special registers.
 
+use xlate_ir::Builtin;
+
 use super::frame::RESERVED_SHARED_BYTES;
 use super::function::Body;
 use crate::build::Val;
@@ -13,31 +15,22 @@ impl<'a> Body<'a, '_> {
     pub fn special(&self, special: Special, axis: u8) -> Result<Val<'a>> {
         use Special::*;
         let (b, kernel) = (self.b, self.kernel);
-        if matches!(
-            special,
-            Cluster
-                | Clusters
-                | ClusterBlock
-                | ClusterBlocks
-                | ClusterRank
-                | ClusterRanks
-                | IsExplicitCluster
-        ) {
+        if special.is_about_clusters() {
             self.need_lone_block()?;
         }
-        let builtin = |at: usize| {
-            let vector = b.wrap(kernel.threads.builtins[at]);
+        let builtin = |builtin| {
+            let vector = kernel.threads.builtin(b, builtin);
             if axis > 2 { b.u32(0) } else { vector.part(axis.into()).load() }
         };
         let below = || (b.u32(1) << kernel.threads.lane(b)) - 1;
         Ok(match special {
-            Thread => builtin(0),
+            Thread => builtin(Builtin::LocalInvocationId),
             Threads => kernel.block.map_or_else(
-                || builtin(1),
+                || builtin(Builtin::WorkgroupSize),
                 |size| b.u32(size.get(usize::from(axis)).copied().unwrap_or(0)),
             ),
-            Block | Cluster => builtin(2),
-            Blocks | Clusters => builtin(3),
+            Block | Cluster => builtin(Builtin::WorkgroupId),
+            Blocks | Clusters => builtin(Builtin::NumWorkgroups),
             ClusterBlock | ClusterRank | IsExplicitCluster | ReservedBegin | Reserved0 => b.u32(0),
             ClusterBlocks | ClusterRanks => b.u32((axis <= 2).into()),
             Lane => kernel.threads.lane(b),

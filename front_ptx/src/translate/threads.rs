@@ -4,17 +4,23 @@ use xlate_ir::{AddressSpace, Builtin, GlobalId, Intrinsic, Scalar, TypeId};
 
 use crate::build::{BOOL, Builder, U32, Val};
 
-/// The most threads that CUDA allows in a block.
-pub(super) const LARGEST_BLOCK: u32 = 1024;
-
 /// How many threads can have something to themselves at once.
 const CLAIMS: u32 = 32;
+
+/// The built-in values that special registers are made from, and the names of their copies.
+const BUILTINS: [(Builtin, &str); 5] = [
+    (Builtin::LocalInvocationId, "tid"),
+    (Builtin::WorkgroupSize, "ntid"),
+    (Builtin::WorkgroupId, "ctaid"),
+    (Builtin::NumWorkgroups, "nctaid"),
+    (Builtin::LocalInvocationIndex, "thread_index"),
+];
 
 /// The globals behind one kernel's special registers and exchanges. Those that nothing uses are never written.
 #[derive(Clone, Copy)]
 pub(super) struct Threads {
-    /// Private copies of [`Threads::BUILTINS`], so that any function can read them.
-    pub builtins: [GlobalId; 5],
+    /// A private copy of each of [`BUILTINS`], so that any function can read it.
+    pub builtins: [(Builtin, GlobalId); BUILTINS.len()],
     /// A word for each thread, if warps are emulated.
     lanes: Option<GlobalId>,
     /// A word for each warp.
@@ -24,18 +30,10 @@ pub(super) struct Threads {
 }
 
 impl Threads {
-    pub const BUILTINS: [(Builtin, &str); 5] = [
-        (Builtin::LocalInvocationId, "tid"),
-        (Builtin::WorkgroupSize, "ntid"),
-        (Builtin::WorkgroupId, "ctaid"),
-        (Builtin::NumWorkgroups, "nctaid"),
-        (Builtin::LocalInvocationIndex, "thread_index"),
-    ];
-
     pub fn new(b: &Builder, count: u32, emulates_warps: bool) -> Self {
         let builtin = |(builtin, name)| {
             let size = if builtin == Builtin::LocalInvocationIndex { 1 } else { 3 };
-            b.global(name, TypeId::vector(Scalar::U32, size), AddressSpace::Private)
+            (builtin, b.global(name, TypeId::vector(Scalar::U32, size), AddressSpace::Private))
         };
         let words = |name, count| {
             let ty = b.module().types.array(U32, count);
@@ -43,7 +41,7 @@ impl Threads {
         };
         let lanes = emulates_warps.then(|| words("lanes", count.next_multiple_of(32)));
         Self {
-            builtins: Self::BUILTINS.map(builtin),
+            builtins: BUILTINS.map(builtin),
             lanes,
             tallies: words("tallies", count.div_ceil(32)),
             claims: words("claims", CLAIMS),
@@ -55,8 +53,14 @@ impl Threads {
         format!("{name}/{}", self.tallies.index())
     }
 
+    /// A pointer to the copy of one of [`BUILTINS`].
+    pub fn builtin(self, b: &Builder, wanted: Builtin) -> Val<'_> {
+        let found = self.builtins.into_iter().find(|&(builtin, _)| builtin == wanted);
+        b.wrap(found.expect("each that is used has a copy").1)
+    }
+
     pub fn index(self, b: &Builder) -> Val<'_> {
-        b.wrap(self.builtins[4]).load()
+        self.builtin(b, Builtin::LocalInvocationIndex).load()
     }
 
     pub fn lane(self, b: &Builder) -> Val<'_> {
@@ -65,10 +69,8 @@ impl Threads {
 
     /// Waits for the other lanes of the warp, and sees what they wrote.
     pub fn sync_warp(self, b: &Builder) {
-        b.intrinsic(
-            if self.lanes.is_some() { Intrinsic::FullBarrier } else { Intrinsic::SubgroupBarrier },
-            &[],
-        );
+        let barrier = self.lanes.map_or(Intrinsic::SubgroupBarrier, |_| Intrinsic::FullBarrier);
+        b.intrinsic(barrier, &[]);
     }
 
     /// Offers `word` to the warp. Until the next offer, the result reads it from any lane below 32.
@@ -144,21 +146,18 @@ impl Threads {
 
     /// The sum of `amount` over the threads that name the same `slot`.
     fn tally<'a>(self, slot: Val<'a>, amount: Val<'a>) -> Val<'a> {
-        slot.b.helper(
-            self.key("tally"),
-            &[("slot", slot), ("amount", amount)],
-            U32,
-            move |b, args| {
-                let (total, amount) = (b.wrap(self.tallies).at(args[0]), args[1]);
-                b.intrinsic(Intrinsic::WorkgroupBarrier, &[]);
-                b.when(self.index(b).equals(args[0] << 5), || total.store(b.u32(0)));
-                b.intrinsic(Intrinsic::WorkgroupBarrier, &[]);
-                b.when(amount.differs(0), || {
-                    _ = b.intrinsic(Intrinsic::AtomicAdd, &[b.as_atomic(total), amount])
-                });
-                b.intrinsic(Intrinsic::WorkgroupBarrier, &[]);
-                Some(total.load())
-            },
-        )
+        let name = self.key("tally");
+        let args = [("slot", slot), ("amount", amount)];
+        slot.b.helper(name, &args, U32, move |b, args| {
+            let (total, amount) = (b.wrap(self.tallies).at(args[0]), args[1]);
+            b.intrinsic(Intrinsic::WorkgroupBarrier, &[]);
+            b.when(self.index(b).equals(args[0] << 5), || total.store(b.u32(0)));
+            b.intrinsic(Intrinsic::WorkgroupBarrier, &[]);
+            b.when(amount.differs(0), || {
+                _ = b.intrinsic(Intrinsic::AtomicAdd, &[b.as_atomic(total), amount])
+            });
+            b.intrinsic(Intrinsic::WorkgroupBarrier, &[]);
+            Some(total.load())
+        })
     }
 }

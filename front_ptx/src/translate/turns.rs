@@ -7,9 +7,9 @@
 use xlate_ir::{AddressSpace, Intrinsic};
 
 use super::function::Body;
-use super::modifiers::Ty;
 use super::roles::Barrier;
 use super::threads::Threads;
+use super::types::Ty;
 use crate::Result;
 use crate::ast::{Instruction, Opcode, StatementId};
 use crate::build::{BOOL, Builder, U32, Val};

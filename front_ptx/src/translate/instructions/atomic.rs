@@ -10,7 +10,7 @@ use crate::Result;
 use crate::build::{U64, Val, Vals};
 use crate::softfloat::{self, Format, Rounding};
 use crate::translate::memory::{Access, Pointer};
-use crate::translate::modifiers::{Kind, Ty};
+use crate::translate::types::{Kind, Ty};
 use crate::translate::windows::Windows;
 
 keywords! {

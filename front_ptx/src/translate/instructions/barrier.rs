@@ -8,8 +8,8 @@ use xlate_ir::Intrinsic;
 use super::Body;
 use crate::Result;
 use crate::build::{U32, U64, Val};
-use crate::translate::modifiers::{Kind, Ty};
 use crate::translate::roles::Barrier;
+use crate::translate::types::{Kind, Ty};
 
 const PHASE: u32 = 1 << 31;
 const STATE: Ty = Ty::new(Kind::Unsigned, 64);

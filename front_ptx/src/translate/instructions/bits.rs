@@ -6,8 +6,8 @@ use super::Body;
 use super::integer::sign_mask;
 use crate::Result;
 use crate::ast::Opcode;
-use crate::build::{U32, Val};
-use crate::translate::modifiers::Ty;
+use crate::build::{U32, U64, Val};
+use crate::translate::types::Ty;
 
 impl<'a> Body<'a, '_> {
     fn logic_ty(&mut self) -> Result<Ty> {
@@ -33,7 +33,7 @@ impl<'a> Body<'a, '_> {
         };
         let rows = (0..8).filter(|row| table >> row & 1 != 0).map(minterm);
         let result = rows.fold(a.like(0), |sum, [a, b, c]| sum | a & b & c);
-        let second = self.combine(4 + 1, result.differs(0))?;
+        let second = self.combination(5)?(result.differs(0));
         self.write_pair(result, Ty::B32, || second)
     }
 
@@ -130,27 +130,7 @@ impl<'a> Body<'a, '_> {
 
     pub(super) fn find_nth_set(&mut self) -> Result<()> {
         self.ty_where(|ty| ty == Ty::B32)?;
-        self.map_lanes(Ty::B32, |[mask, base, offset]| {
-            mask.b.helper(
-                "find_nth_set".into(),
-                &[("mask", mask), ("base", base), ("offset", offset)],
-                U32,
-                |b, args| {
-                    let (mask, base, sign) = (args[0], args[1], sign_mask(args[2]));
-                    let (wanted, found) = ((args[2] ^ sign) - sign, b.variable("found", U32));
-                    b.count(32, |step| {
-                        let at = base + ((step ^ sign) - sign);
-                        let is_set = shift_right(mask, at, false).has(1);
-                        found.store(found.load() + is_set.convert(U32));
-                        b.return_if(
-                            is_set & (found.load().equals(wanted) | (wanted | step).equals(0)),
-                            at,
-                        );
-                    });
-                    Some(b.u32(u32::MAX))
-                },
-            )
-        })
+        self.map_lanes(Ty::B32, nth_set)
     }
 
     pub(super) fn permute(&mut self) -> Result<()> {
@@ -166,9 +146,8 @@ impl<'a> Body<'a, '_> {
         self.ty_where(|ty| ty == Ty::B32)?;
         let mode = self.modifiers.look_up(MODES);
         self.map_lanes(Ty::B32, |[low, high, c]| {
-            let selectors = mode.map_or(c, |mode| {
-                (c.b.constant(crate::build::U64, mode) >> ((c & 3) << 4)).convert(U32)
-            });
+            let selectors =
+                mode.map_or(c, |mode| (c.b.constant(U64, mode) >> ((c & 3) << 4)).convert(U32));
             (0..4).fold(c.like(0), |result, at| {
                 let selector = selectors >> (4 * at);
                 let byte = selector.has(4).pick(high, low).field((selector & 3) << 3, 8, false);
@@ -176,6 +155,22 @@ impl<'a> Body<'a, '_> {
             })
         })
     }
+}
+
+/// The position of the `offset`th set bit of `mask` from `base`, counting down for a negative one.
+fn nth_set([mask, base, offset]: [Val<'_>; 3]) -> Val<'_> {
+    let args = [("mask", mask), ("base", base), ("offset", offset)];
+    mask.b.helper("find_nth_set".into(), &args, U32, |b, args| {
+        let (mask, base, sign) = (args[0], args[1], sign_mask(args[2]));
+        let (wanted, found) = ((args[2] ^ sign) - sign, b.variable("found", U32));
+        b.count(32, |step| {
+            let at = base + ((step ^ sign) - sign);
+            let is_set = shift_right(mask, at, false).has(1);
+            found.store(found.load() + is_set.convert(U32));
+            b.return_if(is_set & (found.load().equals(wanted) | (wanted | step).equals(0)), at);
+        });
+        Some(b.u32(u32::MAX))
+    })
 }
 
 /// A shift by any count.

@@ -7,7 +7,7 @@ use super::{Body, lane, pair};
 use crate::Result;
 use crate::build::{Val, Vals};
 use crate::softfloat::{Format, Rounding};
-use crate::translate::modifiers::Ty;
+use crate::translate::types::Ty;
 
 /// An operator, and whether it holds when either side is NaN.
 #[derive(Clone, Copy)]
@@ -18,32 +18,32 @@ enum Comparison {
     IsNan(bool),
 }
 
-const COMPARISONS: &[(&str, Comparison)] = {
-    use BinaryOp::*;
-    use Comparison::*;
-    &[
-        ("eq", Ordered(Equal)),
-        ("ne", Ordered(NotEqual)),
-        ("lt", Ordered(Less)),
-        ("le", Ordered(LessEqual)),
-        ("gt", Ordered(Greater)),
-        ("ge", Ordered(GreaterEqual)),
-        ("lo", Unsigned(Less)),
-        ("ls", Unsigned(LessEqual)),
-        ("hi", Unsigned(Greater)),
-        ("hs", Unsigned(GreaterEqual)),
-        ("equ", Unordered(Equal)),
-        ("neu", Unordered(NotEqual)),
-        ("ltu", Unordered(Less)),
-        ("leu", Unordered(LessEqual)),
-        ("gtu", Unordered(Greater)),
-        ("geu", Unordered(GreaterEqual)),
-        ("num", IsNan(false)),
-        ("nan", IsNan(true)),
-    ]
-};
+/// The operator that a modifier such as `.lt` names.
+pub(super) fn order_named(word: &str) -> Option<BinaryOp> {
+    Some(match word {
+        "eq" => BinaryOp::Equal,
+        "ne" => BinaryOp::NotEqual,
+        "lt" => BinaryOp::Less,
+        "le" => BinaryOp::LessEqual,
+        "gt" => BinaryOp::Greater,
+        "ge" => BinaryOp::GreaterEqual,
+        _ => return None,
+    })
+}
 
 impl Comparison {
+    fn parse(word: &str) -> Option<Self> {
+        Some(match (word, word.strip_suffix('u')) {
+            ("lo", _) => Self::Unsigned(BinaryOp::Less),
+            ("ls", _) => Self::Unsigned(BinaryOp::LessEqual),
+            ("hi", _) => Self::Unsigned(BinaryOp::Greater),
+            ("hs", _) => Self::Unsigned(BinaryOp::GreaterEqual),
+            ("num" | "nan", _) => Self::IsNan(word == "nan"),
+            (_, Some(order)) => Self::Unordered(order_named(order)?),
+            (_, None) => Self::Ordered(order_named(word)?),
+        })
+    }
+
     /// NaN is found from the bits, because compilers for the targets disagree on what `!=` makes of it.
     fn of_floats<'a>(self, math: Math, a: Val<'a>, b: Val<'a>) -> Val<'a> {
         let format = math.format;
@@ -67,7 +67,7 @@ impl<'a> Body<'a, '_> {
     pub(super) fn compare(&mut self, to_number: bool) -> Result<()> {
         let comparison = self
             .modifiers
-            .look_up(COMPARISONS)
+            .take_with(Comparison::parse)
             .ok_or_else(|| self.malformed("this instruction needs a comparison"))?;
         let result_type = to_number
             .then(|| self.ty_where(|ty| ty != Ty::PRED && ty.width() <= 32))
@@ -79,19 +79,13 @@ impl<'a> Body<'a, '_> {
         let Some(ty) = result_type else {
             return self.write_pair(combine(first), Ty::PRED, || combine(second));
         };
-        let number = |outcome| {
-            combine(outcome)
-                .pick(self.b.u32(ty.format().map_or(u32::MAX, |format| format.one() as u32)), 0)
+        let truth = ty.format().map_or(u32::MAX, |format| format.one() as u32);
+        let number = |outcome| combine(outcome).pick(self.b.u32(truth), 0);
+        let result = match outcomes.len() {
+            2 => pair(Ty { bits: 16, lanes: 2, ..ty }, number(first), number(second)),
+            _ => number(first),
         };
-        let halves = Ty { bits: 16, lanes: 2, ..ty };
-        self.write(
-            if outcomes.len() == 2 {
-                pair(halves, number(first), number(second))
-            } else {
-                number(first)
-            },
-            ty,
-        )
+        self.write(result, ty)
     }
 
     fn compare_lanes(&mut self, comparison: Comparison) -> Result<Vals<'a>> {
@@ -116,7 +110,10 @@ impl<'a> Body<'a, '_> {
     }
 
     /// What `.and`, `.or` or `.xor` with the predicate at operand `at` does to an outcome.
-    fn combination(&mut self, at: usize) -> Result<impl Fn(Val<'a>) -> Val<'a> + use<'a>> {
+    pub(super) fn combination(
+        &mut self,
+        at: usize,
+    ) -> Result<impl Fn(Val<'a>) -> Val<'a> + use<'a>> {
         let op = self.modifiers.look_up(&[
             ("and", BinaryOp::And),
             ("or", BinaryOp::Or),
@@ -126,10 +123,6 @@ impl<'a> Body<'a, '_> {
         Ok(move |outcome: Val<'a>| {
             op.zip(other).map_or(outcome, |(op, other)| outcome.binary(op, other))
         })
-    }
-
-    pub(super) fn combine(&mut self, at: usize, outcome: Val<'a>) -> Result<Val<'a>> {
-        Ok(self.combination(at)?(outcome))
     }
 
     /// `selp`, or with `by_sign` `slct`.
@@ -152,14 +145,8 @@ impl<'a> Body<'a, '_> {
         let (format, bits) = (self.format(ty)?, self.read(1, ty)?);
         let is_finite = || format.magnitude(bits).below(format.infinity());
         let is_subnormal = || !bits.has(format.infinity()) & !format.is_zero(bits);
-        let outcome = match self.modifiers.take_one_of(&[
-            "finite",
-            "infinite",
-            "number",
-            "notanumber",
-            "normal",
-            "subnormal",
-        ]) {
+        let classes = ["finite", "infinite", "number", "notanumber", "normal", "subnormal"];
+        let outcome = match self.modifiers.take_one_of(&classes) {
             Some("finite") => is_finite(),
             Some("infinite") => format.is_infinite(bits),
             Some("number") => !format.is_nan(bits),

@@ -8,8 +8,9 @@ use crate::ast::ExpressionId;
 use crate::build::{Val, Vals};
 use crate::program::{FunctionKey, Symbol};
 use crate::translate::calls::Call;
+use crate::translate::function::MOST_LOOSE_WORDS;
 use crate::translate::memory::Pointer;
-use crate::translate::modifiers::{Kind, Ty};
+use crate::translate::types::{Kind, Ty};
 use crate::translate::windows::Windows;
 
 impl<'a> Body<'a, '_> {
@@ -23,8 +24,6 @@ impl<'a> Body<'a, '_> {
         let pointer = (!is_direct)
             .then(|| self.value(call.callee, Ty::new(Kind::Unsigned, program.ast.address_size)))
             .transpose()?;
-        let count =
-            call.results.iter().map(|&result| program.word_count(program.symbols[result])).sum();
         let mut result = None;
         for callee in program.callees(&call) {
             let chosen = pointer
@@ -36,11 +35,10 @@ impl<'a> Body<'a, '_> {
             let arguments = self.arguments(&call, callee)?;
             result = self.call_if(chosen, callee, arguments, result).or(result);
         }
-        let mut words =
-            result.map_or_else(|| Vals::from_elem(b.u32(0), count), Val::parts).into_iter();
-        call.results
-            .iter()
-            .for_each(|&result| self.set_words(program.symbols[result].registers(), &mut words));
+        let mut words = result.into_iter().flat_map(Val::parts).collect::<Vals<'a>>().into_iter();
+        for &result in call.results {
+            self.set_words(program.symbols[result].registers(), &mut words);
+        }
         Ok(())
     }
 
@@ -67,41 +65,47 @@ impl<'a> Body<'a, '_> {
         Some(result.load())
     }
 
+    /// What `call` passes to `callee`: words, or one array of them.
     fn arguments(&mut self, call: &Call<'_>, callee: FunctionKey) -> Result<Vals<'a>> {
         let (program, function) = (self.program, &self.program.functions[callee]);
         let sizes_match = |(&given, &declared): (&ExpressionId, _)| {
-            program.word_count(program.symbols[given]) == program.word_count(declared)
+            program.word_count(&[program.symbols[given]]) == program.word_count(&[declared])
         };
         let results_match = call.results.len() == function.results.len()
             && call.results.iter().zip(&function.results).all(sizes_match);
+        let name = program.name(callee);
         if call.arguments.len() != function.parameters.len()
             || !(results_match || call.results.is_empty())
         {
-            return Err(self.malformed(format!(
-                "this call does not match the declaration of `{}`",
-                program.name(callee)
-            )));
+            let message = format!("this call does not match the declaration of `{name}`");
+            return Err(self.malformed(message));
         }
         let mut words = Vals::new();
         for (&argument, &declared) in call.arguments.iter().zip(&function.parameters) {
-            let (registers, count) =
-                (program.symbols[argument].registers(), program.word_count(declared));
-            let given =
-                match declared.registers().into_iter().next().filter(|_| registers.is_empty()) {
-                    Some(_) => self
-                        .value(argument, Ty::new(Kind::Unsigned, if count == 1 { 32 } else { 64 }))?
-                        .words(),
-                    None => self.words(registers),
-                };
+            let count = program.word_count(&[declared]);
+            let given = self.argument(argument, count)?;
             if given.len() != count {
-                return Err(self.malformed(format!(
-                    "an argument's size differs from its parameter's in `{}`",
-                    program.name(callee)
-                )));
+                let message =
+                    format!("an argument's size differs from its parameter's in `{name}`");
+                return Err(self.malformed(message));
             }
             words.extend(given);
         }
-        Ok(words)
+        Ok(if words.len() > MOST_LOOSE_WORDS {
+            Vals::from_elem(self.b.bundle(&words), 1)
+        } else {
+            words
+        })
+    }
+
+    /// The words of an argument for a parameter that has `count`.
+    fn argument(&mut self, argument: ExpressionId, count: usize) -> Result<Vals<'a>> {
+        let registers = self.program.symbols[argument].registers();
+        if !registers.is_empty() || count == 0 {
+            return Ok(self.words(registers));
+        }
+        let ty = Ty::new(Kind::Unsigned, if count == 1 { 32 } else { 64 });
+        Ok(self.value(argument, ty)?.words())
     }
 
     pub(super) fn exit(&mut self, traps: bool) -> Result<()> {
@@ -112,12 +116,8 @@ impl<'a> Body<'a, '_> {
     /// No target can abort a launch, so a trap ends its thread and leaves a flag for the host.
     fn end_thread(&self, traps: bool) {
         if let Some(offset) = self.program.data().trap_flag.filter(|_| traps) {
-            self.store_words(
-                Pointer { windows: Windows::GLOBAL, address: self.data_address() + offset },
-                4,
-                true,
-                &[self.b.u32(1)],
-            );
+            let flag = Pointer { windows: Windows::GLOBAL, address: self.data_address() + offset };
+            self.store_words(flag, 4, true, &[self.b.u32(1)]);
         }
         self.b.wrap(self.kernel.exited).store(self.b.bool(true));
     }

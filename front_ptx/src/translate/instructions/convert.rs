@@ -7,7 +7,7 @@ use super::{Body, lane, pair};
 use crate::Result;
 use crate::build::{U32, U64, Val};
 use crate::softfloat::{self, Format, Rounding};
-use crate::translate::modifiers::{Kind, Ty};
+use crate::translate::types::{Kind, Ty};
 
 const TO_INTEGER: &[(&str, Rounding)] = &[
     ("rni", Rounding::Nearest),

@@ -6,7 +6,7 @@ use super::Body;
 use crate::Result;
 use crate::build::{U32, Val};
 use crate::translate::memory::Pointer;
-use crate::translate::modifiers::Ty;
+use crate::translate::types::Ty;
 
 impl<'a> Body<'a, '_> {
     pub(super) fn copy(&mut self) -> Result<()> {
@@ -58,11 +58,8 @@ impl<'a> Body<'a, '_> {
         let word = self.b.variable("part", U32);
         self.b.when(end.above(start), || {
             let unused = (end.like(4) - (end - start).min(4)) << 3;
-            word.store(
-                self.load_words(Pointer { address: from.address + start, ..from }, 4, false)[0]
-                    << unused
-                    >> unused,
-            );
+            let pointer = Pointer { address: from.address + start, ..from };
+            word.store(self.load_words(pointer, 4, false)[0] << unused >> unused);
         });
         word.load()
     }

@@ -6,8 +6,8 @@ use super::Body;
 use crate::ast::Opcode;
 use crate::build::Val;
 use crate::softfloat::{self, Format, Rounding};
-use crate::translate::modifiers::Ty;
-use crate::{Result, Target};
+use crate::translate::types::Ty;
+use crate::{Options, Result, Target};
 
 /// How one instruction computes.
 #[derive(Clone, Copy, Debug)]
@@ -24,12 +24,7 @@ pub(super) struct Math {
 }
 
 impl Math {
-    pub fn new(
-        format: Format,
-        rounding: Rounding,
-        target: &Target,
-        options: &crate::Options,
-    ) -> Self {
+    pub fn new(format: Format, rounding: Rounding, target: &Target, options: &Options) -> Self {
         let exact = if format == Format::F64 { target.exact_f64 } else { target.exact_f32 };
         let fused_fma = target.fused_fma || options.fused_fma || options.fast_math;
         Self {
@@ -258,16 +253,11 @@ impl<'a> Body<'a, '_> {
         let (format, nan_wins) = (typed.1.format, self.modifiers.take("NaN"));
         let (xors_sign, absolute) = (self.modifiers.take("xorsign"), self.modifiers.take("abs"));
         let fast = self.kernel.options.fast_math && !nan_wins && format == Format::F32;
+        let native = if greater { Intrinsic::Max } else { Intrinsic::Min };
         let extreme = move |a: Val<'a>, b: Val<'a>| {
             let [x, y] = [a, b].map(|bits| if absolute { format.magnitude(bits) } else { bits });
             let chosen = match fast {
-                true => {
-                    a.b.intrinsic(
-                        if greater { Intrinsic::Max } else { Intrinsic::Min },
-                        &[x, y].map(|each| to_native(format, each)),
-                    )
-                    .unsigned()
-                }
+                true => a.b.intrinsic(native, &[x, y].map(|it| to_native(format, it))).unsigned(),
                 false => softfloat::extreme(format, greater, nan_wins, x, y),
             };
             if xors_sign {

@@ -1,12 +1,10 @@
 //! Integer arithmetic.
 
-use xlate_ir::{Scalar, TypeId};
-
 use super::Body;
 use crate::Result;
 use crate::ast::Opcode;
 use crate::build::{U32, U64, Val};
-use crate::translate::modifiers::{Kind, Ty};
+use crate::translate::types::{Kind, Ty};
 
 const S32: Ty = Ty::new(Kind::Signed, 32);
 
@@ -28,7 +26,8 @@ impl<'a> Body<'a, '_> {
         }
         // As in the hardware, subtraction adds the complement, so the flag is set where nothing is borrowed.
         let [a, b] = self.sources(ty)?;
-        let carry = if takes_carry { self.get(self.carry()) } else { self.b.bool(subtracts) };
+        let carry =
+            if takes_carry { self.get(self.function.carry()) } else { self.b.bool(subtracts) };
         let sum = self.add_with_carry(a, if subtracts { !b } else { b }, carry, sets_carry);
         self.write(sum, ty)
     }
@@ -42,7 +41,7 @@ impl<'a> Body<'a, '_> {
     ) -> Val<'a> {
         let sum = a + b + carry.convert(a.ty);
         if sets_carry {
-            self.set(self.carry(), sum.below(a) | carry & sum.equals(a));
+            self.set(self.function.carry(), sum.below(a) | carry & sum.equals(a));
         }
         sum
     }
@@ -72,8 +71,11 @@ impl<'a> Body<'a, '_> {
         let sum = if ty == S32 && self.modifiers.take("sat") {
             clamp(product.resize(U64, true) + addend.resize(U64, true), S32).convert(U32)
         } else {
-            let carry =
-                if opcode == Opcode::Madc { self.get(self.carry()) } else { self.b.bool(false) };
+            let carry = if opcode == Opcode::Madc {
+                self.get(self.function.carry())
+            } else {
+                self.b.bool(false)
+            };
             let sets_carry = self.modifiers.take("cc");
             self.add_with_carry(product, addend, carry, sets_carry)
         };
@@ -84,12 +86,10 @@ impl<'a> Body<'a, '_> {
     pub(super) fn divide(&mut self, remainder: bool) -> Result<()> {
         let ty = self.integer_ty()?;
         self.map_lanes(ty, |[a, b]| {
-            let (by_zero, signs) = (
-                b.equals(0),
-                [a, b].map(|each| if ty.is_signed() { sign_mask(each) } else { each.like(0) }),
-            );
-            let (dividend, divisor) =
-                ((a ^ signs[0]) - signs[0], ((b ^ signs[1]) - signs[1]).unless(by_zero, 1));
+            let by_zero = b.equals(0);
+            let signs = [a, b].map(|it| if ty.is_signed() { sign_mask(it) } else { it.like(0) });
+            let dividend = (a ^ signs[0]) - signs[0];
+            let divisor = ((b ^ signs[1]) - signs[1]).unless(by_zero, 1);
             let (magnitude, sign) = if remainder {
                 (dividend % divisor, signs[0])
             } else {
@@ -156,7 +156,6 @@ pub(super) fn extreme<'a>(greater: bool, signed: bool, a: Val<'a>, b: Val<'a>) -
 /// The bits of a signed integer, clamped to the range of `to`.
 pub(super) fn clamp(value: Val<'_>, to: Ty) -> Val<'_> {
     let (least, greatest) = to.range();
-    let limit =
-        if value.ty == TypeId::of(Scalar::U64) { i64::MAX.into() } else { i128::from(i32::MAX) };
+    let limit = if value.ty == U64 { i64::MAX.into() } else { i128::from(i32::MAX) };
     value.signed().max(least.max(-limit - 1) as u64).min(greatest.min(limit) as u64).unsigned()
 }

@@ -11,6 +11,7 @@ mod float;
 mod integer;
 mod matrix;
 mod movement;
+mod spaces;
 mod video;
 mod warp;
 
@@ -18,7 +19,8 @@ use xlate_ir::{BinaryOp, Intrinsic};
 
 pub(super) use self::atomic::Update;
 use super::function::Body;
-use super::modifiers::{Modifiers, Ty};
+use super::modifiers::Modifiers;
+use super::types::Ty;
 use crate::Result;
 use crate::ast::{Instruction, Opcode, StatementId};
 use crate::build::Val;
@@ -41,26 +43,21 @@ impl<'a> Body<'a, '_> {
         if self.modifiers.has("shared::cluster") {
             self.need_lone_block().map_err(|error| program.with_origin(error, statement))?;
         }
-        let is_float = program
-            .modifiers(instruction)
-            .last()
-            .and_then(Ty::parse)
-            .is_some_and(|ty| ty.format().is_some());
-        self.dispatch(instruction.opcode, is_float)
+        self.dispatch(instruction.opcode)
             .and_then(|()| {
                 self.modifiers.leftover().map_or(Ok(()), |word| Err(self.unknown_form(word)))
             })
             .map_err(|error| program.with_origin(error, statement))
     }
 
-    fn dispatch(&mut self, opcode: Opcode, is_float: bool) -> Result<()> {
+    fn dispatch(&mut self, opcode: Opcode) -> Result<()> {
         use Opcode::*;
         match opcode {
-            Add | Sub | Mul | Mad | Fma | Div | Rcp | Sqrt if is_float => {
+            Add | Sub | Mul | Mad | Fma | Div | Rcp | Sqrt if self.modifiers.names_float() => {
                 self.float_arithmetic(opcode)
             }
-            Min | Max if is_float => self.float_extreme(opcode == Max),
-            Abs | Neg if is_float => self.float_sign(opcode),
+            Min | Max if self.modifiers.names_float() => self.float_extreme(opcode == Max),
+            Abs | Neg if self.modifiers.names_float() => self.float_sign(opcode),
             Fma | Rcp | Sqrt => self.float_arithmetic(opcode),
             Copysign => self.float_sign(opcode),
             Rsqrt => self.approximation(Intrinsic::InverseSqrt),

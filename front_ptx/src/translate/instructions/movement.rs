@@ -1,15 +1,14 @@
-//! Moves, loads, stores and address conversions.
+//! Moves, loads and stores.
 
 use xlate_ir::Intrinsic;
 
 use super::Body;
+use crate::Result;
 use crate::ast::{StateSpace, VariableId};
 use crate::build::{U64, Val, Vals};
 use crate::program::Symbol;
 use crate::translate::memory::{Access, Pointer};
-use crate::translate::modifiers::{Kind, Ty};
-use crate::translate::windows::Windows;
-use crate::{ParameterRole, Result};
+use crate::translate::types::{Kind, Ty};
 
 /// How an access is ordered among other threads'.
 #[derive(Clone, Copy)]
@@ -48,7 +47,17 @@ impl<'a> Body<'a, '_> {
 
     pub(super) fn move_registers(&mut self) -> Result<()> {
         let (count, ty) = self.vector_ty()?;
-        let values = self.read_vector(1, count, ty)?;
+        // A `.b128` is also packed from four words, and unpacked to them.
+        let is_wide = (count, ty.bits) == (2, 64);
+        let values = if is_wide && self.element_count(1)? == 4 {
+            let words = self.read_vector(1, 4, Ty::B32)?;
+            (0..2).map(|at| element(&words, 64, at)).collect()
+        } else {
+            self.read_vector(1, count, ty)?
+        };
+        if is_wide && self.element_count(0)? == 4 {
+            return self.write_vector(&to_words(&values, 64), Ty::B32);
+        }
         self.write_vector(&values, ty)
     }
 
@@ -110,7 +119,11 @@ impl<'a> Body<'a, '_> {
     pub(super) fn load_words(&self, pointer: Pointer<'a>, bytes: u32, atomic: bool) -> Vals<'a> {
         let load = |start: u32| {
             let pointer = Pointer { address: pointer.address + start, ..pointer };
-            self.kernel.memory.access(Access::Load(bytes.min(WIDEST), atomic), pointer, &[])
+            self.kernel.memory.access(
+                Access::Load { bytes: bytes.min(WIDEST), atomic },
+                pointer,
+                &[],
+            )
         };
         (0..bytes).step_by(WIDEST as usize).filter_map(load).flat_map(Val::parts).collect()
     }
@@ -155,15 +168,10 @@ impl<'a> Body<'a, '_> {
         atomic: bool,
         words: &[Val<'a>],
     ) {
-        for (start, chunk) in
-            (0u32..).step_by(WIDEST as usize).zip(words.chunks(WIDEST as usize / 4))
-        {
-            let pointer = Pointer { address: pointer.address + start, ..pointer };
-            self.kernel.memory.access(
-                Access::Store(bytes.min(WIDEST), atomic),
-                pointer,
-                &[self.b.bundle(chunk)],
-            );
+        let access = Access::Store { bytes: bytes.min(WIDEST), atomic };
+        for (at, chunk) in (0u32..).zip(words.chunks(WIDEST as usize / 4)) {
+            let pointer = Pointer { address: pointer.address + at * WIDEST, ..pointer };
+            self.kernel.memory.access(access, pointer, &[self.b.bundle(chunk)]);
         }
     }
 
@@ -183,7 +191,7 @@ impl<'a> Body<'a, '_> {
         {
             return Ok(None);
         }
-        let offset = term.number.encode(64, false);
+        let offset = term.offset();
         if offset % u64::from(bytes.min(4)) != 0
             || offset.saturating_add(bytes.into())
                 > self.program.sizes[id].next_multiple_of(4).into()
@@ -191,58 +199,6 @@ impl<'a> Body<'a, '_> {
             return Err(self.malformed("this access is misaligned, or lies outside its parameter"));
         }
         Ok(Some((term.base, id, offset as u32)))
-    }
-
-    /// Takes the state space of a `cvta` or an `isspacep`, and gives its window too.
-    fn window(&mut self) -> Result<(StateSpace, Windows)> {
-        match self.space() {
-            Some(space @ (StateSpace::Global | StateSpace::Const)) => Ok((space, Windows::GLOBAL)),
-            Some(space @ StateSpace::Shared) => Ok((space, Windows::SHARED)),
-            Some(space @ (StateSpace::Local | StateSpace::Param)) => Ok((space, Windows::LOCAL)),
-            _ => Err(self.refuse("this state space has no window")),
-        }
-    }
-
-    pub(super) fn convert_address(&mut self) -> Result<()> {
-        let (from_generic, (space, window), ty) =
-            (self.modifiers.take("to"), self.window()?, self.integer_ty()?);
-        let memory = self.kernel.memory;
-        let address = self.read(1, ty)?.convert(memory.address_type());
-        let converted = match (space, from_generic) {
-            (StateSpace::Const, true) => address - self.data_address(),
-            (StateSpace::Const, false) => address + self.data_address(),
-            (_, true) => memory.to_window(window, address),
-            (_, false) => memory.to_generic(window, address),
-        };
-        self.write(converted.convert(ty.storage()), ty)
-    }
-
-    pub(super) fn test_space(&mut self) -> Result<()> {
-        let ((space, window), memory) = (self.window()?, self.kernel.memory);
-        if space == StateSpace::Param {
-            return Err(self.refuse("parameters share their window with local memory"));
-        }
-        let address = self.read(1, Ty::new(Kind::Unsigned, self.program.ast.address_size))?;
-        // A kernel that is not given the module's data has no pointer to a constant of its own making.
-        let is_constant = || match self.kernel.has_hidden(ParameterRole::DataAddress) {
-            true => (address - self.data_address()).below(self.program.constant_bytes),
-            false => self.b.bool(false),
-        };
-        let holds = match space {
-            StateSpace::Const => is_constant(),
-            StateSpace::Global => memory.is_in(window, address) & !is_constant(),
-            _ => memory.is_in(window, address),
-        };
-        self.write(holds, Ty::PRED)
-    }
-
-    /// `mapa`, or without `maps` `getctarank`. The only block of a cluster has rank 0.
-    pub(super) fn place_in_cluster(&mut self, maps: bool) -> Result<()> {
-        self.need_lone_block()?;
-        self.modifiers.ignore(&["shared::cluster"]);
-        let ty = self.integer_ty()?;
-        let address = self.read(1, ty)?;
-        if maps { self.write(address, ty) } else { self.write(self.b.u32(0), Ty::B32) }
     }
 }
 

@@ -3,20 +3,12 @@
 use xlate_ir::{BinaryOp, UnaryOp};
 
 use super::Body;
+use super::compare::order_named;
 use super::integer::{clamp, extreme};
 use crate::Result;
 use crate::ast::{ExpressionId, ExpressionKind, Opcode};
 use crate::build::{U32, U64, Val, Vals};
-use crate::translate::modifiers::{Kind, Ty};
-
-const COMPARISONS: &[(&str, BinaryOp)] = &[
-    ("eq", BinaryOp::Equal),
-    ("ne", BinaryOp::NotEqual),
-    ("lt", BinaryOp::Less),
-    ("le", BinaryOp::LessEqual),
-    ("gt", BinaryOp::Greater),
-    ("ge", BinaryOp::GreaterEqual),
-];
+use crate::translate::types::{Kind, Ty};
 
 /// What an instruction does to each pair of elements.
 #[derive(Clone, Copy)]
@@ -76,7 +68,7 @@ impl<'a> Body<'a, '_> {
     fn video_operation(&mut self, opcode: Opcode) -> Result<Operation> {
         let compares = matches!(opcode, Opcode::Vset | Opcode::Vset2 | Opcode::Vset4);
         let comparison = compares.then(|| {
-            let found = self.modifiers.look_up(COMPARISONS);
+            let found = self.modifiers.take_with(order_named);
             found.ok_or_else(|| self.malformed("this instruction needs a comparison"))
         });
         Ok(Operation {

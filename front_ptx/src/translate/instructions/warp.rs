@@ -1,11 +1,13 @@
 //! Shuffles, votes and reductions across the 32 lanes of a warp.
 
+use xlate_ir::Intrinsic;
+
 use super::Body;
 use super::atomic::{Operation, Update};
 use crate::Result;
 use crate::build::{U32, Val};
 use crate::softfloat::{self, Format};
-use crate::translate::modifiers::Ty;
+use crate::translate::types::Ty;
 
 impl<'a> Body<'a, '_> {
     /// The member mask at operand `at`, which only the `.sync` forms have.
@@ -67,10 +69,8 @@ impl<'a> Body<'a, '_> {
         if !elects {
             return self.write(members, Ty::B32);
         }
-        let (leader, lane) = (
-            members.apply(xlate_ir::Intrinsic::FirstTrailingBit),
-            self.kernel.threads.lane(self.b),
-        );
+        let leader = members.apply(Intrinsic::FirstTrailingBit);
+        let lane = self.kernel.threads.lane(self.b);
         self.write_pair(leader, Ty::B32, || leader.equals(lane))
     }
 

@@ -143,3 +143,26 @@ fn a_generic_pointer_tells_a_constant_from_a_global() {
     let declarations = ".global .u32 loose[] = { 4, 5, 6 }; .const .u32 fixed[] = { 1, 2 };";
     assert_words(&kernel(declarations, body), 3, &[11, 12, 26]);
 }
+
+#[test]
+fn a_structure_of_more_words_than_spirv_has_parameters_is_passed() {
+    let declarations = "
+        .func (.reg .b32 %y) ends(.param .b8 whole[2048]) {
+            .reg .b32 %last;
+            ld.param.u32 %y, [whole]; ld.param.u32 %last, [whole+2044]; add.u32 %y, %y, %last;
+        }";
+    let body = "
+        .param .b8 given[2048];
+        st.param.u32 [given], 40; st.param.u32 [given+2044], %t; call (%r0), ends, (given);
+        st.global.u32 [%mine], %r0;";
+    assert_words(&kernel(declarations, body), 3, &[40, 41, 42]);
+}
+
+#[test]
+fn four_words_pack_into_128_bits_and_out_again() {
+    let body = "
+        .reg .b128 %all;
+        mov.b128 %all, {1, 2, 3, 4}; st.global.b128 [%data], %all;
+        mov.b128 {%r3, %r2, %r1, %r0}, %all; st.global.v4.u32 [%data+16], {%r0, %r1, %r2, %r3};";
+    assert_words(&kernel("", body), 1, &[1, 2, 3, 4, 4, 3, 2, 1]);
+}

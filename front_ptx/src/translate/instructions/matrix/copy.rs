@@ -6,8 +6,8 @@ use crate::build::{Val, Vals};
 use crate::translate::function::Body;
 use crate::translate::instructions::movement::{element, to_words};
 use crate::translate::memory::Pointer;
-use crate::translate::modifiers::{Kind, Ty};
 use crate::translate::threads::Threads;
+use crate::translate::types::{Kind, Ty};
 
 /// The type of the registers that hold elements of `ty`.
 fn register_of(ty: Ty) -> Ty {

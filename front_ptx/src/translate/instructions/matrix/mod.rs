@@ -13,7 +13,7 @@ use self::product::{Layout, Product, Sum};
 use super::Body;
 use crate::Result;
 use crate::softfloat::{Format, Rounding};
-use crate::translate::modifiers::{Kind, Ty};
+use crate::translate::types::{Kind, Ty};
 
 const HALF: Ty = Ty::new(Kind::Float(Format::F16), 16);
 
@@ -70,9 +70,8 @@ impl<'a> Body<'a, '_> {
 
     fn element_ty(&mut self) -> Result<Ty> {
         let ty = self.ty()?;
-        let has_room = |format: Format| 1 + format.exponent + format.fraction >= 8;
         let is_known = match ty.kind {
-            Kind::Float(_) => has_room(self.format(ty)?),
+            Kind::Float(_) => self.format(ty)?.bits() >= 8,
             _ => ty.is_integer() && matches!(ty.bits, 1 | 4 | 8 | 32),
         };
         if is_known && ty.lanes == 1 { Ok(ty) } else { Err(self.refuse_matrices()) }

@@ -9,8 +9,8 @@ use crate::softfloat::{self, Format, Rounding};
 use crate::translate::instructions::float::{Math, to_native};
 use crate::translate::instructions::integer::clamp;
 use crate::translate::instructions::movement::{element, to_words};
-use crate::translate::modifiers::Ty;
 use crate::translate::threads::Threads;
+use crate::translate::types::Ty;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Product {

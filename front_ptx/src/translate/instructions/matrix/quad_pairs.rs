@@ -2,8 +2,8 @@
 
 use super::product::number;
 use crate::build::{Val, Vals};
-use crate::translate::modifiers::Ty;
 use crate::translate::threads::Threads;
+use crate::translate::types::Ty;
 
 /// For each of a lane's eight elements of D: its row of A, its column of B, and its element of C.
 pub(super) fn gather<'a>(

@@ -3,22 +3,11 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use xlate_front_ptx::ast::{Instruction, Opcode, StatementKind};
-use xlate_front_ptx::{Options, Program, Target, parse};
+use xlate_front_ptx::{Options, Program, parse};
 
-const HEADER: &str = ".version 8.0\n.target sm_80\n.address_size 64\n";
-const KERNEL: &str = include_str!("../../examples/cuda/dot.ptx");
+use crate::{HEADER, TARGET};
 
-const TARGET: Target = Target {
-    name: "the test",
-    f64: true,
-    wide_atomics: true,
-    narrow_memory: false,
-    fused_fma: false,
-    exact_f32: false,
-    exact_f64: false,
-    sized_at_launch: true,
-    immediate_bytes: 128,
-};
+const KERNEL: &str = include_str!("../../../examples/cuda/dot.ptx");
 
 /// A constant expression with no more parentheses than it needs.
 #[derive(Clone, Debug)]
