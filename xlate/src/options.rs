@@ -12,8 +12,8 @@ pub struct Options {
     pub(crate) lower: xlate_lower::Options,
     pub(crate) struct_prefix: String,
     pub(crate) debug_lines: bool,
-    /// Whether these are for one of more files than a shader may become.
-    pub(crate) is_split_too_far: bool,
+    /// How many files the shader becomes, of which these options are for one.
+    pub(crate) files: usize,
     #[cfg(feature = "ptx")]
     pub(crate) ptx: xlate_front_ptx::Options,
     #[cfg(feature = "spirv")]
@@ -32,7 +32,7 @@ impl Options {
             lower: Default::default(),
             struct_prefix: String::new(),
             debug_lines: false,
-            is_split_too_far: false,
+            files: 1,
             #[cfg(feature = "ptx")]
             ptx: Default::default(),
             #[cfg(feature = "spirv")]

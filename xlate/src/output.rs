@@ -35,7 +35,7 @@ impl Output {
         options: &Options,
     ) -> Result<Self, Diagnostic> {
         let (module, target) = (&program.module, options.target);
-        if options.is_split_too_far {
+        if options.files > split::MOST_FILES {
             return Err(split::too_many_files(module, options));
         }
         #[cfg_attr(
@@ -45,7 +45,11 @@ impl Output {
         let code = |writer: &dyn Writer| {
             let mut lowered = lower(module, &program.info, &options.lower, &writer.profile())?;
             lowered.lines = options.debug_lines.then(|| Box::new(Lines::new(sources)));
-            let (bytes, facts) = writer.write(&lowered)?;
+            let (mut bytes, facts) = writer.write(&lowered)?;
+            if options.files > 1 {
+                // The writer made room for the whole shader.
+                bytes.shrink_to_fit();
+            }
             let (program, overrides) = (program.clone(), options.lower.overrides.clone());
             let is_for_sdl3 = options.lower.is_for_sdl3();
             let emitted = Some(Emitted { program, overrides, is_for_sdl3, lowered, facts });

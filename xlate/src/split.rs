@@ -7,7 +7,7 @@ use xlate_ir::{Diagnostic, Module};
 use crate::{Options, Shader};
 
 /// The most files that one shader is split into. Each is translated from all of its declarations.
-const MOST_FILES: usize = 4096;
+pub(crate) const MOST_FILES: usize = 4096;
 
 impl Options {
     /// The options for each file that `shader` becomes. That is one file without a name, unless the layout
@@ -28,7 +28,7 @@ impl Options {
             self.lower.entries = chosen;
             return vec![(None, self)];
         }
-        self.is_split_too_far = names.len() > MOST_FILES;
+        self.files = names.len();
         let alone = |name: &str| (Some(name.to_owned()), self.clone().entry(name));
         names.into_iter().map(alone).collect()
     }

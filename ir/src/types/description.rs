@@ -46,6 +46,14 @@ pub enum Count {
     Runtime,
 }
 
+impl Count {
+    /// The length, if it is known now.
+    #[inline]
+    pub fn fixed(self) -> Option<u32> {
+        if let Self::Fixed(count) = self { Some(count) } else { None }
+    }
+}
+
 handle! {
     /// A [`Struct`] in [`Types`](super::Types).
     pub struct StructId;

@@ -25,9 +25,7 @@ pub struct Content {
 }
 
 impl From<Vec<u8>> for Content {
-    fn from(mut bytes: Vec<u8>) -> Self {
-        // A writer makes room for the whole shader, of which this may be one entry point.
-        bytes.shrink_to_fit();
+    fn from(bytes: Vec<u8>) -> Self {
         Self { digest: Digest::of_bytes(&bytes), bytes: Arc::new(bytes) }
     }
 }

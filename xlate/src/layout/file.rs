@@ -57,7 +57,7 @@ impl TryFrom<Row> for Resource {
 
     fn try_from(Row { name, group, binding, slots }: Row) -> Result<Self, Self::Error> {
         match (name, group, binding) {
-            (Some(name), None, None) => Ok(Self(Subject::Name(name), slots)),
+            (Some(name), None, None) => Ok(Self(Subject::Name(name.trim().to_owned()), slots)),
             (None, Some(group), Some(binding)) => {
                 Ok(Self(Subject::Binding(Binding { group, binding }), slots))
             }
@@ -139,6 +139,8 @@ fn parse<T: DeserializeOwned>(json: &str) -> Result<T, Diagnostic> {
         let span = Span::new(start as u32, json.ceil_char_boundary(start + 1) as u32);
         let message = error.to_string();
         let cause = message.rsplit_once(" at line ").map_or(message.as_str(), |parts| parts.0);
-        Diagnostic::error(Code::Layout, cause).at(span)
+        let is_comment = ["//", "/*"].iter().any(|mark| json[start..].starts_with(mark));
+        Diagnostic::error(Code::Layout, if is_comment { "JSON has no comments" } else { cause })
+            .at(span)
     })
 }

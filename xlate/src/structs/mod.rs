@@ -8,7 +8,7 @@ mod c;
 mod names;
 mod rust;
 
-use xlate_ir::{AddressSpace, Arena, Count, Global, Holds, Layout, Module, Scalar, Type, TypeId};
+use xlate_ir::{AddressSpace, Arena, Global, Holds, Layout, Module, Scalar, Type, TypeId};
 
 use self::names::Scope;
 
@@ -111,15 +111,14 @@ impl Declarer<'_> {
 
     /// The host's form of `ty`. As an element or a column, a vector of three takes the room of four.
     fn host_type(&mut self, mut ty: TypeId) -> HostType {
-        let fixed = |count| if let Count::Fixed(count) = count { Some(count) } else { None };
         let mut lengths = Vec::new();
         let base = loop {
             let (length, inner) = match self.module.types.get(ty) {
                 Type::Scalar(scalar) => break Base::Scalar(scalar),
                 Type::Vector(_, 3) if !lengths.is_empty() => (Some(4), ty.component()),
                 Type::Vector(_, count) | Type::Matrix(_, count, _) => (Some(count), ty.component()),
-                Type::Array(element, count) => (fixed(count), element),
-                Type::Buffer(count) => (fixed(count), TypeId::of(Scalar::U8)),
+                Type::Array(element, count) => (count.fixed(), element),
+                Type::Buffer(count) => (count.fixed(), TypeId::of(Scalar::U8)),
                 Type::Atomic(value) => {
                     ty = value;
                     continue;

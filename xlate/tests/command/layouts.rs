@@ -61,6 +61,8 @@ fn a_build_follows_its_layout_file() {
     project.edit("slots.json", "7", "8");
     project.builds([1, 0, 0]);
     assert!(project.text("out/msl/a.metal").contains("shift [[buffer(8)]]"));
+    project.edit("slots.json", "shift", " shift\u{a0}");
+    project.builds([0, 1, 0]);
 }
 
 #[test]
@@ -70,6 +72,7 @@ fn a_faulty_layout_file_is_a_usage_error_at_its_line() {
     let cases = [
         (r#"{"version": 2, "novelty": 0}"#.to_owned(), "has version 2"),
         (String::new(), "EOF"),
+        (row("// none yet".to_owned()), "JSON has no comments"),
         ("\n{\"versión\": 1}".to_owned(), "missing field `version`"),
         (row(r#"{"nmae": "shift", "slots": []}"#.to_owned()), "slots.json:2:7"),
         (row(r#"{"group": 0, "slots": []}"#.to_owned()), "either a `name`"),

@@ -83,6 +83,7 @@ fn every_misspelt_key_is_reported_at_its_line() {
 fn a_wrong_value_is_reported_where_it_is_written() {
     let rule = |rest| format!("[targets.spirv]\n[[shaders]]\n{rest}");
     refused("[targets", "2:", "error[manifest]");
+    refused("[targets.msl]\nreflect\u{a0}= true", "3:", "U+00A0");
     refused("[targets.vulkan]", "2:10", "`spirv`");
     refused("[targets.spirv]\ncompiler = 'opt'", "3:12", "`{output}`");
     refused("[targets.spirv]", "", "needs a `[targets.NAME]` table and a `[[shaders]]`");

@@ -1,4 +1,4 @@
-//! Reads the input, and writes outputs whole or not at all.
+//! Writes outputs whole or not at all.
 
 use std::collections::HashMap;
 use std::fs::{self, File};
@@ -6,24 +6,12 @@ use std::io::{self, Write};
 use std::path::{self, Component, Path, PathBuf, Prefix};
 
 use tempfile::TempPath;
-use xlate::{Error, FileSystem, Loader, Settings, Shader};
+use xlate::Error;
 
 use crate::console::usage;
 
 /// Stands for standard input or standard output.
 pub const STANDARD: &str = "-";
-
-pub fn read_shader(path: &Path, settings: &Settings, loader: &dyn Loader) -> Result<Shader, Error> {
-    if path != STANDARD {
-        return settings.read(path, loader);
-    }
-    let (name, mut piped) = (Path::new("<stdin>"), Settings::default());
-    piped.set("language", "wgsl").expect("the command has this front end");
-    piped.extend(settings);
-    piped.read(name, &|path: &Path| {
-        if path == name { FileSystem::read(io::stdin()) } else { loader.load(path) }
-    })
-}
 
 /// Checks that no output would replace an input or another output.
 pub fn check_distinct<'a>(

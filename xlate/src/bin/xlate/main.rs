@@ -5,6 +5,7 @@ mod build;
 mod console;
 mod depfile;
 mod files;
+mod input;
 mod man;
 mod progress;
 mod translate;
@@ -18,6 +19,7 @@ use xlate::{Error, FileSystem, Settings};
 
 use crate::arguments::{Arguments, Command};
 use crate::console::Console;
+use crate::input::read_shader;
 
 fn main() -> ExitCode {
     // Windows leaves it to each program to expand `*.wgsl`.
@@ -42,7 +44,7 @@ fn main() -> ExitCode {
 /// Reports on every input, and gives the worst exit status.
 fn check(inputs: &[PathBuf], settings: &Settings, console: &mut Console) -> u8 {
     let check_one = |input: &PathBuf| {
-        let shader = files::read_shader(input, settings, &FileSystem);
+        let shader = read_shader(input, settings, &FileSystem);
         let outcome = shader.and_then(|shader| {
             console.report(shader.warnings());
             shader.check_kernels().map(|warnings| console.report(&warnings))

@@ -7,8 +7,9 @@ use xlate::{Code, Diagnostic, Error, Options, Shader, Target};
 
 use crate::arguments::Translate;
 use crate::console::{Console, usage};
-use crate::depfile::{self, Recorder};
+use crate::depfile;
 use crate::files::{self, STANDARD};
+use crate::input::{Recorder, read_shader};
 
 /// The bytes for each place.
 type Files = Vec<(PathBuf, Vec<u8>)>;
@@ -25,7 +26,7 @@ pub fn run(arguments: &Translate, console: &mut Console) -> Result<(), Error> {
     }
 
     let loader = Recorder::default();
-    let shader = files::read_shader(input, &settings, &loader)?;
+    let shader = read_shader(input, &settings, &loader)?;
     console.report(shader.warnings());
     let (mut files, mut reflect_paths) = (Files::new(), arguments.reflect.iter());
     for (target, path) in &wanted {
@@ -67,10 +68,7 @@ fn translate(
         let (output, entry) =
             (shader.translate(options)?, entry.as_ref().filter(|_| parts.len() > 1));
         let json = reflect.and_then(|path| Some((path, output.reflection()?.to_json())));
-        let mut code = output.into_bytes();
-        // A writer makes room for the whole shader, of which this may be one entry point.
-        code.shrink_to_fit();
-        files.push((for_entry(path, entry), code));
+        files.push((for_entry(path, entry), output.into_bytes()));
         files.extend(json.map(|(path, json)| (for_entry(path, entry), json.into_bytes())));
     }
     Ok(files)

@@ -20,11 +20,23 @@ use crate::{Setting, Settings, Target};
 pub fn read(text: &str, manifest: &mut Manifest) -> Vec<Diagnostic> {
     let document = match DeTable::parse(text) {
         Ok(table) => Spanned::new(table.span(), DeValue::Table(table.into_inner())),
-        Err(error) => return vec![fault(error.message(), error.span().map_or(Span::NONE, span))],
+        Err(error) => return vec![syntax_fault(text, &error)],
     };
     let mut reader = Reader { faults: Vec::new(), targets: BTreeMap::new() };
     reader.document(Item(&document), manifest);
     reader.faults
+}
+
+/// The parser does not say when the cause is a space that only looks like one.
+fn syntax_fault(text: &str, error: &toml::de::Error) -> Diagnostic {
+    let fault = fault(error.message(), error.span().map_or(Span::NONE, span));
+    let at = text.floor_char_boundary(error.span().map_or(0, |place| place.start));
+    let line = text[text[..at].rfind('\n').map_or(0, |end| end + 1)..].lines().next();
+    match line.unwrap_or_default().chars().find(|it| it.is_whitespace() && !it.is_ascii()) {
+        Some(space) => fault
+            .help(format!("this line has U+{:04X}, which is no space to TOML", u32::from(space))),
+        None => fault,
+    }
 }
 
 struct Reader<'a> {
