@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use xlate_oracles::job::{Buffer, BufferKind, Dimension, Format, Resource, Texture};
+use xlate_oracles::job::{Buffer, BufferKind, Dimension, Format, Resource, Texture, words_of};
 
 /// What a shader is given. Whether a buffer or a texture may be written follows from the shader.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -115,14 +115,4 @@ pub(crate) fn buffer(bytes: Vec<u8>) -> Resource {
 pub fn texel_pair(first: f64) -> Texture {
     Texture::new(Dimension::D2, Format::R32Float, [2, 1, 1])
         .filled(1, |it| [first + f64::from(it.at[0]); 4])
-}
-
-/// Words as they lie in a buffer.
-pub fn bytes_of(words: &[u32]) -> Vec<u8> {
-    words.iter().flat_map(|word| word.to_le_bytes()).collect()
-}
-
-/// The whole words of a buffer.
-pub fn words_of(bytes: &[u8]) -> Vec<u32> {
-    bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect()
 }

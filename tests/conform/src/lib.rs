@@ -25,11 +25,11 @@ mod translation;
 
 pub use xlate::Target;
 pub use xlate_oracles::job::{
-    Address, Compare, Dimension, Filter, Format, Sampler, Texel, Texture,
+    Address, Compare, Dimension, Filter, Format, Sampler, Texel, Texture, bytes_of, words_of,
 };
 pub use xlate_oracles::render::{Attribute, Draw};
 
-pub use self::bindings::{Bindings, bytes_of, texel_pair, words_of};
+pub use self::bindings::{Bindings, texel_pair};
 pub use self::kernel::{DATA, Kernel, Launch, assert_words};
 pub use self::pipeline::{Frame, Pipeline};
 pub use self::route::Route;

@@ -2,9 +2,9 @@
 
 use anyhow::{Context, Result, bail};
 use xlate::reflection::{self, EntryPoint, HiddenValue, ResourceKind};
-use xlate_oracles::job::{Bound, BufferKind, Resource};
+use xlate_oracles::job::{Bound, BufferKind, Resource, bytes_of};
 
-use crate::bindings::{Bindings, buffer, bytes_of};
+use crate::bindings::{Bindings, buffer};
 
 /// What a host knows of a dispatch or a draw, from which it supplies the hidden inputs.
 #[derive(Clone, Copy, Default)]

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use xlate_metal_stand_in::{Executor, run, run_all, run_detecting_races};
 use xlate_oracles::expect::{Base64, Expectation, Expected};
-use xlate_oracles::job::{Bound, Buffer, BufferKind, ComputeJob};
+use xlate_oracles::job::{Bound, Buffer, BufferKind, ComputeJob, Pointer};
 
 /// A kernel with one buffer, `out`, and the index of each thread, `i`.
 fn kernel(body: &str) -> String {
@@ -20,15 +20,7 @@ fn job(threads: u32, words: &[u32]) -> ComputeJob {
 }
 
 fn words(result: Result<Vec<Bound>>) -> Vec<u32> {
-    let resources = result.unwrap();
-    resources[0]
-        .resource
-        .bytes()
-        .as_chunks()
-        .0
-        .iter()
-        .map(|&word| u32::from_le_bytes(word))
-        .collect()
+    result.unwrap()[0].resource.words()
 }
 
 fn run_bodies(bodies: impl Iterator<Item = String>, job: &ComputeJob) -> Vec<Result<Vec<Bound>>> {
@@ -200,4 +192,11 @@ fn atomics_see_every_thread() {
          atomic_max_explicit((device atomic_ulong*)out + 1, ulong(i) << 32 | (9 - i), memory_order_relaxed);",
     );
     assert_eq!(words(run(&source, &job(5, &[0; 4]))), [10, -4i32 as u32, 5, 4]);
+}
+
+#[test]
+fn a_pointer_in_push_constants_is_refused() {
+    let pointer = Pointer { holder: None, offset: 0, target: 0, addend: 0, part: (0, 8) };
+    let error = run(&kernel(""), &ComputeJob { pointers: vec![pointer], ..job(1, &[0]) });
+    assert!(error.unwrap_err().to_string().contains("Metal has no push constants"));
 }

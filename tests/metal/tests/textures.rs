@@ -38,8 +38,7 @@ fn expect(ty: &str, texture: &Texture, cases: &[(Sampler, &str, &[f32])]) {
     let results = evaluate(ty, texture, &Vec::from_iter(cases.iter().map(|case| (case.0, case.1))));
     for ((_, expression, expected), result) in cases.iter().zip(results) {
         let resources = result.expect(expression);
-        let found =
-            resources[0].resource.bytes().as_chunks().0.iter().map(|&it| f32::from_le_bytes(it));
+        let found = resources[0].resource.words().into_iter().map(f32::from_bits);
         assert_eq!(Vec::from_iter(found.take(expected.len())), *expected, "{expression}");
     }
 }

@@ -71,13 +71,7 @@ impl Expectation {
         let too_short = || format!("the buffer ends before the value {}", place(0));
         let found = buffer.get(*offset..).with_context(too_short)?;
         match value {
-            Expected::Exact { bytes: Base64(bytes) } => {
-                let found = found.get(..bytes.len()).with_context(too_short)?;
-                for (index, (found, wanted)) in found.chunks(4).zip(bytes.chunks(4)).enumerate() {
-                    let (at, same) = (index * 4, found == wanted);
-                    ensure!(same, "wrong bytes {}: {}, not {}", place(at), hex(found), hex(wanted));
-                }
-            }
+            Expected::Exact { bytes: Base64(bytes) } => check_bytes(found, bytes, place)?,
             Expected::Within { scalar, any_of } => {
                 let found = scalar.read(found).with_context(too_short)?;
                 let intervals = || any_of.iter().map(|[low, high]| low.0..=high.0);
@@ -91,6 +85,18 @@ impl Expectation {
         }
         Ok(())
     }
+}
+
+/// Checks that `found` starts with `wanted`. `place` says where a byte of them lies.
+pub fn check_bytes(found: &[u8], wanted: &[u8], place: impl Fn(usize) -> String) -> Result<()> {
+    ensure!(found.len() >= wanted.len(), "the buffer ends before the value {}", place(0));
+    for (index, (found, wanted)) in
+        found[..wanted.len()].chunks(4).zip(wanted.chunks(4)).enumerate()
+    {
+        let (at, same) = (index * 4, found == wanted);
+        ensure!(same, "wrong bytes {}: {}, not {}", place(at), hex(found), hex(wanted));
+    }
+    Ok(())
 }
 
 fn hex(little_endian: &[u8]) -> String {

@@ -13,7 +13,7 @@ use libloading::Library;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
-use crate::job::{Bound, ComputeJob};
+use crate::job::{Bound, ComputeJob, bytes_of, words_of};
 use crate::render::{RenderJob, Rendered};
 use crate::worker::{self, Service};
 use crate::{tools, vulkan};
@@ -63,9 +63,9 @@ pub fn render(vertex: &[u8], fragment: &[u8], job: &RenderJob) -> Result<Rendere
 
 /// The little-endian words of a module.
 pub(crate) fn words(module: &[u8]) -> Result<Vec<u32>> {
-    let (words, rest) = module.as_chunks();
-    ensure!(rest.is_empty(), "a module of {} bytes is not made of words", module.len());
-    Ok(words.iter().map(|word| u32::from_le_bytes(*word)).collect())
+    let length = module.len();
+    ensure!(length.is_multiple_of(4), "a module of {length} bytes is not made of words");
+    Ok(words_of(module))
 }
 
 fn ask(action: Action, input: &[u8], environment: &str) -> Result<Vec<u8>> {
@@ -156,7 +156,7 @@ impl SpirvTools {
         self.outcome("spirv-as", status, diagnostic)?;
         // SAFETY: on success `binary` describes the words, until it is destroyed below.
         let words = unsafe { slice::from_raw_parts((*binary).start, (*binary).length) };
-        let module = words.iter().flat_map(|word| word.to_le_bytes()).collect();
+        let module = bytes_of(words);
         ffi!(self, spvBinaryDestroy(binary => *mut Array<u32>) -> ());
         Ok(module)
     }

@@ -157,6 +157,10 @@ fn a_draw_follows_direct3d() {
     assert_eq!(reds(&rendered.targets[0]), [20.0, 1.0, 1.0, 1.0]);
     assert_eq!(rendered.targets[1].get(Texel::default()), [0.0, 0.0, 0.0, 1.0]);
     assert_eq!(reds(&rendered.depth.unwrap()), [0.25, 1.0, 1.0, 1.0]);
+
+    let past = RenderJob { draw: Draw { instances: 3..4, ..job.draw }, ..job };
+    let error = hlsl::render(&Hlsl::new(TRIANGLE), &Hlsl::new(TRIANGLE), &past).unwrap_err();
+    assert_eq!(error.to_string(), "attribute 5 ends before the draw");
 }
 
 #[test]

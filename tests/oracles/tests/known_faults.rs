@@ -15,8 +15,7 @@ fn run(lanes: u32, statement: &str) -> [u32; 2] {
     let hlsl = Hlsl { source: &source, minor_version: 6, flags: &["-enable-16bit-types".into()] };
     let data = Bound::new(0, 0, Buffer::of_words(BufferKind::Storage, &[0, 0]));
     let results = hlsl::compute(&hlsl, &ComputeJob::new("main", vec![data])).unwrap();
-    let (words, _) = results[0].resource.bytes().as_chunks();
-    [words[0], words[1]].map(u32::from_le_bytes)
+    results[0].resource.words().try_into().unwrap()
 }
 
 #[test]

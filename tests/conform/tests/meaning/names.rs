@@ -41,6 +41,16 @@ fn a_variable_can_be_named_after_the_function_that_initialises_it() {
 }
 
 #[test]
+fn an_index_can_be_named_after_what_marks_it_as_varying() {
+    let source = "@group(0) @binding(0) var images: binding_array<texture_2d<f32>, 4>;
+        @fragment fn main(@builtin(position) at: vec4f) -> @location(0) vec4f {
+            let NonUniformResourceIndex = u32(at.x);
+            return textureLoad(images[NonUniformResourceIndex], vec2(0), 0);
+        }";
+    Translation::checked(&Shader::from_wgsl(source).unwrap(), &Options::new(Target::Hlsl));
+}
+
+#[test]
 fn made_up_names_and_the_authors_do_not_meet() {
     assert_cases([
         Case::new(

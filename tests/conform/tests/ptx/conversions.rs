@@ -2,8 +2,9 @@
 
 use half::{bf16, f16};
 
+use crate::checks::{Check, assert_checks};
 use crate::floats::{DOUBLE, DOUBLE_ROUTES, Format, MODES, SINGLE};
-use crate::{Check, ROUTES, assert_checks, assert_words, kernel};
+use crate::{ROUTES, assert_words, kernel};
 
 const HALF: Format = Format(5, 10);
 const BRAIN: Format = Format(8, 7);

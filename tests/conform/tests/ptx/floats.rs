@@ -6,7 +6,8 @@ use std::cmp::Ordering::{self, Equal, Greater, Less};
 
 use xlate_conform::Route;
 
-use crate::{Check, ROUTES, assert_checks};
+use crate::ROUTES;
+use crate::checks::{Check, assert_checks};
 
 pub const MODES: [&str; 4] = ["rn", "rz", "rm", "rp"];
 /// Metal has no `f64`.

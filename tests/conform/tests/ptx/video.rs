@@ -1,6 +1,7 @@
 //! The video instructions, against the ISA's pseudocode in 128-bit integers.
 
-use crate::{Check, ROUTES, assert_checks};
+use crate::ROUTES;
+use crate::checks::{Check, assert_checks};
 
 fn inputs() -> Vec<[u64; 3]> {
     const BYTES: [u8; 6] = [0, 1, 0x7f, 0x80, 0xff, 0xff];

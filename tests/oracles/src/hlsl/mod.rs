@@ -4,6 +4,7 @@ mod dxc;
 mod on_vulkan;
 mod program;
 mod signature;
+mod to_spirv;
 
 use anyhow::Result;
 

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use xlate::{Options, Shader, SpirvVersion};
-use xlate_conform::{Route, Translation, and_then_all};
+use xlate_conform::{Route, Translation};
 use xlate_ir::Stage;
 use xlate_metal_stand_in::{self as metal, Unit};
 
-use super::{NoMore, Suite, verdict};
+use super::{NoMore, Suite, check_all, verdict};
 use crate::corpus::Case;
 use crate::product;
 use crate::report::Verdict;
@@ -23,9 +23,7 @@ pub fn run<T>(suite: Suite, cases: &[(Case, T)], routes: &[Route]) -> Vec<Verdic
                 Some((each, product::translate(case, shader, options(case, shader, route)?)))
             })
             .unzip();
-        let kept: Vec<_> = translations.iter().map(|one| one.as_ref().ok().cloned()).collect();
-        let outcomes = and_then_all(translations, Translation::check_all);
-        for (((case, shader), mut kept), mut outcome) in read.iter().zip(kept).zip(outcomes) {
+        for ((case, shader), (mut kept, mut outcome)) in read.iter().zip(check_all(translations)) {
             if (suite, route) == (Suite::Real, Route::Spirv) && outcome.is_ok() {
                 outcome = check_other_versions(case, shader, &mut kept);
             }

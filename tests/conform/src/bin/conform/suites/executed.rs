@@ -5,10 +5,10 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 use xlate::Shader;
-use xlate_conform::{Bindings, Launch, Route, and_then_all};
+use xlate_conform::{Bindings, Launch, Route};
 use xlate_oracles::expect::{Base64, Expectation};
 
-use super::Suite;
+use super::{Suite, run_all};
 use crate::corpus::Case;
 use crate::product;
 use crate::report::Verdict;
@@ -35,10 +35,8 @@ pub fn run(suite: Suite, cases: &[(Case, Dispatch)], routes: &[Route]) -> Vec<Ve
     for &route in routes {
         let launches: Vec<_> =
             read.iter().map(|(case, with, shader)| with.prepare(case, shader, route)).collect();
-        let keep = |launch: &Result<Launch>| Some(launch.as_ref().ok()?.translation.clone());
-        let kept: Vec<_> = launches.iter().map(keep).collect();
-        let results = and_then_all(launches, Launch::run_all);
-        for (((case, with), kept), results) in cases.iter().zip(kept).zip(results) {
+        let outcomes = run_all(launches, |it| &it.translation, Launch::run_all);
+        for ((case, with), (kept, results)) in cases.iter().zip(outcomes) {
             let outcome = results.and_then(|results| with.check(&results));
             verdicts.push(suite.judge(case, route, kept, outcome));
         }

@@ -12,7 +12,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::ValueEnum;
 use rayon::prelude::*;
-use xlate_conform::{Route, TARGETS, Translation};
+use xlate_conform::{Route, TARGETS, Translation, and_then_all};
 use xlate_oracles::tools;
 
 use crate::corpus::{Case, Selection};
@@ -132,6 +132,21 @@ type NoMore = serde::de::IgnoredAny;
 fn share<T: Sync>(cases: Vec<T>, run: impl Fn(&[T]) -> Vec<Verdict> + Sync) -> Vec<Verdict> {
     let size = cases.len().div_ceil(2 * rayon::current_num_threads()).clamp(4, 150);
     cases.par_chunks(size).with_max_len(1).flat_map_iter(&run).collect()
+}
+
+/// Gives `batch` the items that are `Ok`. Each outcome comes with its item's code, for the report.
+fn run_all<T, U>(
+    items: Vec<Result<T>>,
+    code: fn(&T) -> &Translation,
+    batch: fn(&[&T]) -> Vec<Result<U>>,
+) -> Vec<(Option<Translation>, Result<U>)> {
+    let kept: Vec<_> = items.iter().map(|item| item.as_ref().ok().map(code).cloned()).collect();
+    kept.into_iter().zip(and_then_all(items, batch)).collect()
+}
+
+/// What the oracles say of each translation.
+fn check_all(all: Vec<Result<Translation>>) -> Vec<(Option<Translation>, Result<()>)> {
+    run_all(all, |it| it, Translation::check_all)
 }
 
 /// A pass or a failure.
