@@ -34,9 +34,10 @@ const KEYWORDS: &str = "
 const CALLED: &str = "
     abs acos all and any asfloat asfloat16 asin asint asuint asuint16 atan atan2 ceil clamp cos cosh
     countbits cross ddx ddx_coarse ddx_fine ddy ddy_coarse ddy_fine degrees determinant distance dot exp
-    exp2 f16tof32 f32tof16 faceforward firstbithigh firstbitlow floor frac frexp fwidth ldexp length lerp
-    log log2 mad max min mul normalize or pow radians reflect refract reversebits round rsqrt saturate
+    exp2 f16tof32 f32tof16 faceforward firstbithigh firstbitlow floor fma frac frexp fwidth ldexp length
+    lerp log log2 mad max min mul normalize or pow radians reflect refract reversebits round rsqrt saturate
     select sign sin sinh smoothstep sqrt step tan tanh transpose trunc
+    AllMemoryBarrier AllMemoryBarrierWithGroupSync NonUniformResourceIndex
     DeviceMemoryBarrierWithGroupSync GroupMemoryBarrierWithGroupSync InterlockedAdd InterlockedAnd
     InterlockedCompareExchange InterlockedExchange InterlockedMax InterlockedMin InterlockedOr
     InterlockedXor QuadReadAcrossDiagonal QuadReadAcrossX QuadReadAcrossY QuadReadLaneAt WaveActiveAllTrue
@@ -47,7 +48,7 @@ const CALLED: &str = "
 
 /// All else that DXC declares at module scope.
 const LIBRARY: &str = "
-    abort asdouble asint16 clip dot2add dot4add_i8packed dot4add_u8packed dst dx errorf fma fmod hlsl
+    abort asdouble asint16 clip dot2add dot4add_i8packed dot4add_u8packed dst dx errorf fmod hlsl
     isfinite isinf isnan isnormal lit log10 modf msad4 noise pack_clamp_s8 pack_clamp_u8 pack_s8 pack_u8
     printf rcp sincos source_mark std tex1D tex1Dbias tex1Dgrad tex1Dlod tex1Dproj tex2D
     tex2Dbias tex2Dgrad tex2Dlod tex2Dproj tex3D tex3Dbias tex3Dgrad tex3Dlod tex3Dproj texCUBE texCUBEbias
@@ -55,13 +56,13 @@ const LIBRARY: &str = "
     ext_result_id ext_type integral_constant size_t Literal SpirvOpaqueType SpirvType RawBufferLoad RawBufferStore ReadClock
     ext_execution_mode ext_execution_mode_id
     STATE_OBJECT_FLAG_ALLOW_STATE_OBJECT_ADDITIONS
-    AcceptHitAndEndSearch AddUint64 AllMemoryBarrier AllMemoryBarrierWithGroupSync AllocateRayQuery Barrier
+    AcceptHitAndEndSearch AddUint64 AllocateRayQuery Barrier
     CallShader CheckAccessFullyMapped CreateResourceFromHeap D3DCOLORtoUBYTE4 DeviceMemoryBarrier
     DispatchMesh DispatchRaysDimensions DispatchRaysIndex EvaluateAttributeAtSample
     EvaluateAttributeCentroid EvaluateAttributeSnapped GeometryIndex GetAttributeAtVertex
     GetRemainingRecursionLevels GetRenderTargetSampleCount GetRenderTargetSamplePosition GroupMemoryBarrier
     HitKind IgnoreHit InstanceID InstanceIndex InterlockedCompareExchangeFloatBitwise
-    InterlockedCompareStore InterlockedCompareStoreFloatBitwise IsHelperLane NonUniformResourceIndex
+    InterlockedCompareStore InterlockedCompareStoreFloatBitwise IsHelperLane
     ObjectRayDirection ObjectRayOrigin ObjectToWorld ObjectToWorld3x4 ObjectToWorld4x3 PrimitiveIndex
     Process2DQuadTessFactorsAvg Process2DQuadTessFactorsMax Process2DQuadTessFactorsMin
     ProcessIsolineTessFactors ProcessQuadTessFactorsAvg ProcessQuadTessFactorsMax ProcessQuadTessFactorsMin

@@ -47,6 +47,7 @@ const CALLED: &str = "
     atomic_fetch_and_explicit atomic_fetch_max_explicit atomic_fetch_min_explicit atomic_fetch_or_explicit
     atomic_fetch_sub_explicit atomic_fetch_xor_explicit atomic_load_explicit atomic_max_explicit
     atomic_min_explicit atomic_store_explicit
+    atomic_thread_fence memory_order_seq_cst simdgroup_barrier thread_scope_device
     depth2d depth2d_array depth2d_ms depthcube depthcube_array texture1d texture2d texture2d_array
     texture2d_ms texture3d texturecube texturecube_array
     pack_float_to_snorm2x16 pack_float_to_snorm4x8 pack_float_to_unorm2x16 pack_float_to_unorm4x8
@@ -65,17 +66,17 @@ const LIBRARY: &str = "
     max3 median3 min3 modf mul24 mulhi nextafter powr rhadd rotate round signbit sincos sinpi
     subsat tanpi get_num_samples get_sample_position simd_is_helper_thread quad_is_helper_thread
     is_function_constant_defined is_null_texture is_null_sampler is_null_function_table make_uniform
-    access address array array_ref atomic atomic_bool atomic_float atomic_flag atomic_thread_fence
+    access address array array_ref atomic atomic_bool atomic_float atomic_flag
     border_color coherence command_buffer compare_func component compute_command compute_pipeline_state
     coord cull_mode depth2d_ms_array depth_clip_mode depth_stencil_state filter imageblock imageblock_slice
     imageblock_data_rate imageblock_layout_explicit imageblock_layout_implicit interpolant interpolation
     lod_clamp lod_options mag_filter make_array_ref matrix max_anisotropy mem_flags memory_coherence
-    memory_order memory_order_acq_rel memory_order_acquire memory_order_release memory_order_seq_cst mesh
+    memory_order memory_order_acq_rel memory_order_acquire memory_order_release mesh
     mesh_grid_properties min_filter min_lod_clamp mip_filter numeric_limits os_log os_log_default packed_vec
     patch_control_point primitive_type quad_vote r_address rasterization_rate_map_data
     rasterization_rate_map_decoder reduction render_command render_pipeline_state s_address simd_vote
     sparse_color t_address tensor texture1d_array texture2d_ms_array texture_buffer thread_scope
-    thread_scope_device thread_scope_simdgroup thread_scope_thread thread_scope_threadgroup topology
+    thread_scope_simdgroup thread_scope_thread thread_scope_threadgroup topology
     triangle_fill_mode uniform vec visible_function_table winding
     r16snorm r16unorm r8snorm r8unorm rg11b10f rg16snorm rg16unorm rg8snorm rg8unorm rgb10a2 rgb9e5
     rgba16snorm rgba16unorm rgba8snorm rgba8unorm srgba8unorm
@@ -91,7 +92,7 @@ const LIBRARY: &str = "
     quad_shuffle_and_fill_down quad_shuffle_and_fill_up quad_shuffle_down quad_shuffle_rotate_down
     quad_shuffle_rotate_up quad_shuffle_up quad_sum quad_xor simd_active_threads_mask
     simd_shuffle_and_fill_down simd_shuffle_and_fill_up simd_shuffle_rotate_down simd_shuffle_rotate_up
-    simdgroup_barrier simdgroup_bfloat8x8 simdgroup_float8x8 simdgroup_half8x8 simdgroup_load
+    simdgroup_bfloat8x8 simdgroup_float8x8 simdgroup_half8x8 simdgroup_load
     simdgroup_matrix simdgroup_multiply simdgroup_multiply_accumulate simdgroup_store
     int16_t int32_t int64_t int8_t intptr_t nullptr_t ptrdiff_t size_t uint16_t uint32_t uint64_t uint8_t
     uintptr_t add_const alignment_of bool_constant common_type conditional conditional_t conjunction decay

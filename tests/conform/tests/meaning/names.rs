@@ -1,6 +1,8 @@
 //! No name of the author's hides something that the output needs.
 
-use xlate::{Options, Shader, Target};
+use std::path::Path;
+
+use xlate::{Extension, Options, ReadOptions, Shader, Target};
 use xlate_conform::Translation;
 
 use crate::{Case, assert_cases};
@@ -47,7 +49,9 @@ fn an_index_can_be_named_after_what_marks_it_as_varying() {
             let NonUniformResourceIndex = u32(at.x);
             return textureLoad(images[NonUniformResourceIndex], vec2(0), 0);
         }";
-    Translation::checked(&Shader::from_wgsl(source).unwrap(), &Options::new(Target::Hlsl));
+    let options = ReadOptions::default().extension(Extension::BindingArray);
+    let shader = Shader::load("arrays.wgsl", &options, &|_: &Path| Ok(source.into())).unwrap();
+    Translation::checked(&shader, &Options::new(Target::Hlsl));
 }
 
 #[test]
