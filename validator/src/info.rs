@@ -165,12 +165,7 @@ impl ModuleInfo {
     pub fn globals(&self, function: FunctionId) -> impl Iterator<Item = (GlobalId, Uses)> {
         self.pages(function).iter().flat_map(|page| {
             let first = page.number as usize * Page::LEN;
-            let mut rest = page.used;
-            std::iter::from_fn(move || {
-                let offset = (rest != 0).then(|| rest.trailing_zeros() as usize)?;
-                rest &= rest - 1;
-                Some((GlobalId::new(first + offset), page.uses[offset]))
-            })
+            positions(page.used.into()).map(move |at| (GlobalId::new(first + at), page.uses[at]))
         })
     }
 
@@ -263,4 +258,13 @@ impl Index<FunctionId> for ModuleInfo {
     fn index(&self, function: FunctionId) -> &FunctionInfo {
         &self.functions[function]
     }
+}
+
+/// The positions of the bits that are set.
+pub(crate) fn positions(mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = bits.trailing_zeros() as usize;
+        bits &= bits.checked_sub(1)?;
+        Some(lowest)
+    })
 }

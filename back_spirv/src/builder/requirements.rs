@@ -108,13 +108,14 @@ impl Requirements {
             self.refuse("a quad operation", "use `subgroupShuffle` or `subgroupShuffleXor`");
         }
         for facts in Capabilities::from_iter([capability]).facts() {
-            let (purpose, name, since) = (facts.purpose, facts.name, facts.since);
-            // The extension for Vulkan's memory model is itself for 1.3.
-            let since =
-                if capability == Capability::VulkanMemoryModel { Version::V1_3 } else { since };
-            if self.version < since
-                && (facts.extension.is_none() || capability == Capability::VulkanMemoryModel)
-            {
+            let (purpose, name) = (facts.purpose, facts.name);
+            let since = match (capability, facts.extension) {
+                // The extension for Vulkan's memory model is itself for 1.3.
+                (Capability::VulkanMemoryModel, _) => Version::V1_3,
+                (_, Some(_)) => Version::V1_0,
+                (_, None) => facts.since,
+            };
+            if self.version < since {
                 let message = format!("{purpose} needs SPIR-V {since}, not {}", self.version);
                 let help = format!("choose version {since} or later");
                 self.fail(Diagnostic::error(Code::VersionTooLow, message).help(help));

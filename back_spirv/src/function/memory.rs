@@ -187,14 +187,10 @@ impl Writer<'_> {
         let ty = self.module.type_of(pointer);
         let ty = self.builder.pointer(ty.pointee(), ty.space().unwrap_or(AddressSpace::Function));
         // OpenCL's pointer to an array of unknown length is one to its first element.
-        let is_open = self.builder.is_opencl
-            && self
-                .module
-                .types
-                .holds(self.module.type_of(root).pointee())
-                .contains(Holds::RUNTIME_COUNT);
-        let (op, chain) =
-            (if is_open { Spv::PtrAccessChain } else { Spv::AccessChain }, self.builder.id());
+        let holds = || self.module.types.holds(self.module.type_of(root).pointee());
+        let is_open = self.builder.is_opencl && holds().contains(Holds::RUNTIME_COUNT);
+        let op = if is_open { Spv::PtrAccessChain } else { Spv::AccessChain };
+        let chain = self.builder.id();
         self.builder.code.close(start, op, [ty, chain, self.builder.values[root]]);
         self.inherit_divergence(chain, pointer)
     }

@@ -3,6 +3,7 @@
 mod aliasing;
 mod buffers;
 mod interface;
+mod names;
 mod resources;
 mod stages;
 
@@ -13,6 +14,7 @@ use crate::ModuleInfo;
 use crate::report::Report;
 
 pub fn check(module: &Module, info: &ModuleInfo, report: &mut Report<'_>) {
+    names::check(module, report);
     interface::check_structs(module, report);
     for entry in &module.entry_points {
         if report.is_full() {

@@ -1,6 +1,8 @@
 //! An entry point is never called, and reaches only what its stage has.
 
-use xlate_ir::{AddressSpace, Diagnostic, EntryPoint, GlobalId, InstId, Module, Op, Stage, Stages};
+use xlate_ir::{
+    AddressSpace, Diagnostic, EntryPoint, FunctionId, GlobalId, InstId, Module, Op, Stage, Stages,
+};
 
 use crate::report::Report;
 use crate::summary::stages_of;
@@ -21,7 +23,10 @@ pub fn check(module: &Module, info: &ModuleInfo, entry: &EntryPoint, report: &mu
 
 #[cold]
 fn entry_point_called(module: &Module, info: &ModuleInfo, entry: &EntryPoint) -> Diagnostic {
-    let calls_it = |&call: &InstId| matches!(module.code[call].op, Op::Call { function, .. } if function == entry.function);
+    let calls_it = |&call: &InstId| match module.code[call].op {
+        Op::Call { function, .. } => function == entry.function,
+        _ => false,
+    };
     let call = info.sites.iter().map(|site| site.call).find(calls_it);
     let message = format!("cannot call the entry point `{}`", module.entry_name(entry));
     Diagnostic::error(Code::EntryPointCalled, message)
@@ -68,7 +73,7 @@ fn wrong_stage(module: &Module, info: &ModuleInfo, entry: &EntryPoint) -> Diagno
 }
 
 enum Offence {
-    Call(xlate_ir::FunctionId),
+    Call(FunctionId),
     Operation(&'static str, Stages),
     Global(GlobalId),
 }
@@ -102,12 +107,10 @@ fn wrong_global(module: &Module, user: InstId, id: GlobalId, stage: Stage) -> Di
         _ => "writable storage texture",
     };
     let name = &module.names[global.name];
-    Diagnostic::error(
-        Code::WrongStage,
-        format!("the {kind} `{name}` cannot be used in a {stage} shader"),
-    )
-    .label(module.code.span(user), only_in(stages_of(module, global)))
-    .note(global.span, "declared here")
+    let message = format!("the {kind} `{name}` cannot be used in a {stage} shader");
+    Diagnostic::error(Code::WrongStage, message)
+        .label(module.code.span(user), only_in(stages_of(module, global)))
+        .note(global.span, "declared here")
 }
 
 fn only_in(stages: Stages) -> String {

@@ -216,12 +216,3 @@ impl Flood {
         }
     }
 }
-
-/// The positions of the bits that are set.
-pub fn positions(mut bits: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = bits.trailing_zeros() as usize;
-        bits &= bits.checked_sub(1)?;
-        Some(lowest)
-    })
-}

@@ -17,9 +17,10 @@ use std::cmp::Reverse;
 
 use xlate_ir::{AddressSpace, Arena, FunctionId, InstId, Module, Op, Severity, TypeId, Uniformity};
 
-use self::graph::{Flood, Input, Leaf, NodeId, Scope, Search, positions};
+use self::graph::{Flood, Input, Leaf, NodeId, Scope, Search};
 use self::walk::Walk;
 use crate::ModuleInfo;
+use crate::info::positions;
 use crate::info::{Site, Slice};
 use crate::report::Report;
 

@@ -3,7 +3,7 @@
 use hashbrown::HashSet;
 use xlate_ir::{BinaryOp, ConstId, Diagnostic, Function, Inst, InstId, Op, TypeId, Value};
 
-use super::{Checked, Verifier, malformed, require};
+use super::{Checked, Verifier, at, malformed, require};
 
 /// An open construct.
 struct Frame {
@@ -66,7 +66,7 @@ impl Verifier<'_> {
                 malformed(&format!("{fault}, {place}"), module.code.span(id))
             })?;
         }
-        body.finish().map_err(|fault| malformed(fault, function.span))
+        body.finish().map_err(at(function.span))
     }
 }
 
@@ -105,9 +105,14 @@ impl Body<'_, '_> {
         self.frames.last().map(|frame| self.verifier.module.code[frame.latest].op)
     }
 
+    fn check_no_case_is_due(&self) -> Checked {
+        let is_due = matches!(self.clause(), Some(Op::Switch { .. }));
+        require(!is_due, "a `case` must follow a `switch`")
+    }
+
     fn statement(&mut self, id: InstId, op: Op) -> Checked {
         let (module, clause) = (self.verifier.module, self.clause());
-        require(!matches!(clause, Some(Op::Switch { .. })), "a `case` must follow a `switch`")?;
+        self.check_no_case_is_due()?;
         match op {
             Op::Break => self.leave_construct()?,
             Op::BreakUnless { .. } => {
@@ -169,10 +174,7 @@ impl Body<'_, '_> {
     }
 
     fn open(&mut self, id: InstId, targets: Targets) -> Checked {
-        require(
-            !matches!(self.clause(), Some(Op::Switch { .. })),
-            "a `case` must follow a `switch`",
-        )?;
+        self.check_no_case_is_due()?;
         self.frames.push(Frame {
             first: id,
             latest: id,

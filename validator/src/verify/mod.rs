@@ -2,7 +2,7 @@
 //!
 //! In a sound module:
 //!
-//! - every handle is in range, and every type in use can exist (`declarations`);
+//! - every handle is in range (`declarations`), and every type in use can exist (`types`);
 //! - markers are balanced, jumps have targets, and each operand is visible where it is used (`body`);
 //! - the types of each operation's operands and result agree (`typing`);
 //! - no function calls itself, however indirectly.
@@ -12,10 +12,13 @@
 
 mod body;
 mod declarations;
+mod types;
 mod typing;
 mod written;
 
-use xlate_ir::{Arena, Diagnostic, InstId, Module, Semantics, Span, TypeId, Value, ValueKind};
+use xlate_ir::{
+    Arena, Diagnostic, InstId, Module, Name, Semantics, Span, TypeId, Value, ValueKind,
+};
 
 pub use self::written::verify_written;
 use crate::{Code, order};
@@ -24,7 +27,7 @@ use crate::{Code, order};
 pub fn verify(module: &Module) -> Result<(), Diagnostic> {
     let mut verifier = Verifier {
         module,
-        sound_types: declarations::sound_types(module),
+        sound_types: types::sound_types(module),
         visible: Arena::filled(module.code.table_len(), false),
     };
     verifier.declarations()?;
@@ -68,13 +71,18 @@ impl Verifier<'_> {
         self.ty(ty).map(|()| ty)
     }
 
-    fn name(&self, name: xlate_ir::Name) -> Checked {
+    fn name(&self, name: Name) -> Checked {
         require(name.index() < self.module.names.count(), "its name is not in the module")
     }
 }
 
 fn require(holds: bool, fault: &'static str) -> Checked {
     if holds { Ok(()) } else { Err(fault) }
+}
+
+/// Gives a fault its place.
+fn at(span: Span) -> impl Fn(&str) -> Diagnostic {
+    move |fault| malformed(fault, span)
 }
 
 #[cold]

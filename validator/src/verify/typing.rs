@@ -1,8 +1,11 @@
 //! Verifies that an operation's operands and result have types that agree.
 
-use xlate_ir::{Access, AddressSpace, BinaryOp, Holds, Op, Scalar, Type, TypeId, UnaryOp, Value};
+use smallvec::SmallVec;
+use xlate_ir::{
+    Access, AddressSpace, BinaryOp, FunctionId, Holds, Op, Scalar, Type, TypeId, UnaryOp, Value,
+};
 
-use super::declarations::is_integer;
+use super::types::is_integer;
 use super::{Checked, Verifier, require};
 
 impl Verifier<'_> {
@@ -24,12 +27,7 @@ impl Verifier<'_> {
         let agrees = match op {
             Op::Param { name } => self.name(name).map(|()| self.is_passable(ty))?,
             Op::Let { name, value } => self.name(name).map(|()| of(value) == ty)?,
-            Op::Var { name, init } => {
-                self.name(name)?;
-                ty == ty.pointee().pointer(AddressSpace::Function, Access::ReadWrite)
-                    && types.is_constructible(ty.pointee())
-                    && init.is_none_or(|init| of(init) == ty.pointee())
-            }
+            Op::Var { name, init } => self.name(name).map(|()| self.declares(init, ty))?,
             Op::Override { .. } => {
                 return Err("an override is read only among override-expressions");
             }
@@ -43,38 +41,21 @@ impl Verifier<'_> {
             Op::Member { base, index } => {
                 is_part(of(base), self.member(of(base).pointee(), index), ty)
             }
-            Op::View { buffer, offset } => {
-                self.is_buffer(of(buffer))
-                    && is_integer(of(offset))
-                    && is_part(of(buffer), Some(ty.pointee()), ty)
-                    && !types.holds(ty.pointee()).intersects(Holds::OPAQUE)
-            }
+            Op::View { buffer, offset } => self.views(of(buffer), ty) && is_integer(of(offset)),
             Op::Swizzle { vector, pattern } => swizzles(of(vector), pattern, ty),
             Op::Construct { parts } => self.constructs(&code[parts], ty),
             Op::Splat { value } => ty.is_vector() && of(value) == ty.component(),
             Op::Convert { value } => self.converts(of(value), ty),
-            Op::Bitcast { value } => {
-                let size = |ty: TypeId| is_numbers(ty).then(|| types.layout(ty).size);
-                size(ty).is_some() && size(ty) == size(of(value))
-            }
+            Op::Bitcast { value } => self.bitcasts(of(value), ty),
             Op::Unary { op, value } => of(value) == ty && takes_unary(op, ty),
             Op::Binary { op, left, right, .. } => {
                 binary_result(op, of(left), of(right)) == Some(ty)
             }
-            Op::Call { function, args } => {
-                let callee =
-                    self.module.functions.get(function).ok_or("the callee is not in the module")?;
-                let params = code[callee.params()].iter().map(|param| param.ty);
-                callee.result == ty && params.eq(code[args].iter().map(|&arg| of(arg)))
-            }
+            Op::Call { function, args } => self.calls(function, &code[args], ty)?,
             Op::Intrinsic { overload, severity, args } => {
-                let is_required = overload.intrinsic().uniformity().is_some();
-                require(
-                    is_required || severity.is_none(),
-                    "the built-in has no uniformity requirement",
-                )?;
-                let args: smallvec::SmallVec<[_; 8]> =
-                    code[args].iter().map(|&arg| of(arg)).collect();
+                let may_filter = overload.intrinsic().uniformity().is_some() || severity.is_none();
+                require(may_filter, "the built-in has no uniformity requirement")?;
+                let args: SmallVec<[_; 8]> = code[args].iter().map(|&arg| of(arg)).collect();
                 overload.is_instance(types, &args, ty)
             }
             Op::If { condition, .. }
@@ -108,6 +89,30 @@ impl Verifier<'_> {
             None if self.module.types.binding_count(ty).is_some() => false,
             None => self.module.types.is_constructible(ty) || is_opaque && ty != TypeId::VOID,
         }
+    }
+
+    fn declares(&self, init: Option<Value>, ty: TypeId) -> bool {
+        ty == ty.pointee().pointer(AddressSpace::Function, Access::ReadWrite)
+            && self.module.types.is_constructible(ty.pointee())
+            && init.is_none_or(|init| self.module.type_of(init) == ty.pointee())
+    }
+
+    fn calls(&self, function: FunctionId, args: &[Value], ty: TypeId) -> Checked<bool> {
+        let module = self.module;
+        let callee = module.functions.get(function).ok_or("the callee is not in the module")?;
+        let params = module.code[callee.params()].iter().map(|param| param.ty);
+        Ok(callee.result == ty && params.eq(args.iter().map(|&arg| module.type_of(arg))))
+    }
+
+    fn views(&self, buffer: TypeId, ty: TypeId) -> bool {
+        self.is_buffer(buffer)
+            && is_part(buffer, Some(ty.pointee()), ty)
+            && !self.module.types.holds(ty.pointee()).intersects(Holds::OPAQUE)
+    }
+
+    fn bitcasts(&self, from: TypeId, to: TypeId) -> bool {
+        let size = |ty: TypeId| is_numbers(ty).then(|| self.module.types.layout(ty).size);
+        size(to).is_some() && size(to) == size(from)
     }
 
     fn accesses(&self, pointer: TypeId, value: TypeId, allows: fn(Access) -> bool) -> bool {

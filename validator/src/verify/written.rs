@@ -5,11 +5,11 @@
 
 use hashbrown::HashSet;
 use xlate_ir::{
-    AddressSpace, Arena, Diagnostic, Global, Intrinsic, Module, Op, Scalar, Semantics, Span, Stage,
-    Type, TypeId,
+    AddressSpace, Arena, Diagnostic, Global, Intrinsic, Module, Op, Scalar, Semantics, Stage, Type,
+    TypeId,
 };
 
-use super::{Checked, malformed, require, verify};
+use super::{Checked, at, require, verify};
 
 /// Checks that `module` is sound, and is also such as a front end could have made.
 pub fn verify_written(module: &Module) -> Result<(), Diagnostic> {
@@ -41,10 +41,6 @@ pub fn verify_written(module: &Module) -> Result<(), Diagnostic> {
             )
             .map_err(at(entry.result_span))
     })
-}
-
-fn at(span: Span) -> impl Fn(&str) -> Diagnostic {
-    move |fault| malformed(fault, span)
 }
 
 /// The most unusual scalar in a type. The later it is, the fewer its uses.

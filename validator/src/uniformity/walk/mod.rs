@@ -13,10 +13,11 @@ use xlate_ir::{
 };
 
 use self::control::Control;
-use super::graph::{Graph, Input, NodeId, Scope, UNIFORM, positions};
+use super::graph::{Graph, Input, NodeId, Scope, UNIFORM};
 use super::variables::Variables;
 use super::{Demand, Requirement, Summaries, is_local};
 use crate::ModuleInfo;
+use crate::info::positions;
 
 /// The graph of the latest function, and the tables that are reused for the next.
 pub struct Walk<'a> {
