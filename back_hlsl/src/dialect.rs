@@ -1,8 +1,10 @@
 //! HLSL as a dialect of the shared printer.
 
+use std::cell::OnceCell;
+
 use xlate_ir::{
-    AddressSpace, BinaryOp, Diagnostic, FunctionId, Inst, InstId, Intrinsic, Module, Op, Operands,
-    OverloadId, Scalar, Stage, TypeId, Value,
+    AddressSpace, Arena, BinaryOp, Diagnostic, FunctionId, Inst, InstId, Intrinsic, Module, Op,
+    Operands, OverloadId, Scalar, Stage, TypeId, Value,
 };
 use xlate_lower::text::{Dialect, Form, Ident, Precedence, Reserved, Spelling, VersionNeed};
 use xlate_lower::{Lowered, TextureCall};
@@ -22,6 +24,8 @@ pub struct Hlsl {
     pub device_memory: Option<(Ident, Ident)>,
     /// The result of the entry point that is being written.
     pub output: Option<Output>,
+    /// Whether each function or its callees name a resource, once a loop has asked.
+    pub resource_users: OnceCell<Arena<FunctionId, bool>>,
 }
 
 /// The structure that an entry point returns.
@@ -36,7 +40,8 @@ pub struct Output {
 impl Hlsl {
     pub fn new(lowered: &Lowered) -> Self {
         let (model, packing) = (VersionNeed::new(ShaderModel::V6_0), Packing::new(lowered));
-        Self { model, has_16_bit_types: false, packing, device_memory: None, output: None }
+        let (has_16_bit_types, device_memory, output, resource_users) = Default::default();
+        Self { model, has_16_bit_types, packing, device_memory, output, resource_users }
     }
 }
 

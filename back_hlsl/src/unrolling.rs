@@ -6,7 +6,7 @@
 //! unrolled depends on what DXC can fold, so every loop with such an access and several exits has `[loop]`.
 
 use xlate_ir::BinaryOp::{LogicalAnd, LogicalOr};
-use xlate_ir::{AddressSpace, Inst, InstId, Module, Op, Operands, Run, Value};
+use xlate_ir::{AddressSpace, Arena, FunctionId, Inst, InstId, Module, Op, Operands, Run, Value};
 use xlate_lower::Lowered;
 
 use crate::dialect::Printer;
@@ -15,7 +15,7 @@ use crate::dialect::Printer;
 pub fn is_forbidden(p: &Printer, start: InstId) -> bool {
     let code = &p.module.code;
     let body = Run::new(start.index() + 1, code.end_of(start).index());
-    has_several_exits(p, body) && code[body].iter().any(|inst| makes_handle(p.lowered, inst.op))
+    has_several_exits(p, body) && code[body].iter().any(|inst| makes_handle(p, inst.op))
 }
 
 fn has_several_exits(p: &Printer, body: Run<InstId>) -> bool {
@@ -40,19 +40,27 @@ fn has_several_exits(p: &Printer, body: Run<InstId>) -> bool {
     })
 }
 
-fn makes_handle(lowered: &Lowered, op: Op) -> bool {
-    let module = &lowered.module;
+fn makes_handle(p: &Printer, op: Op) -> bool {
+    let module = p.module;
     let has_resource =
         |args: Operands| module.code[args].iter().any(|&arg| is_resource(module, arg));
     match op {
         Op::Load { pointer } | Op::Store { pointer, .. } => is_resource(module, pointer),
         Op::Intrinsic { args, .. } => has_resource(args),
         Op::Call { function, args } => {
-            let globals = lowered.globals_of(function);
-            has_resource(args) || globals.iter().any(|&global| is_resource(module, global.into()))
+            has_resource(args)
+                || p.dialect.resource_users.get_or_init(|| users(p.lowered))[function]
         }
         _ => false,
     }
+}
+
+/// Whether each function or its callees name a resource.
+fn users(lowered: &Lowered) -> Arena<FunctionId, bool> {
+    let is_user = |function| {
+        lowered.globals_of(function).iter().any(|&it| is_resource(&lowered.module, it.into()))
+    };
+    lowered.module.functions.handles().into_iter().map(is_user).collect()
 }
 
 /// Whether `value` is a texture, or points at one or into a buffer. A `cbuffer` has one handle for good.

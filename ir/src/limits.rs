@@ -16,5 +16,9 @@ pub const CONSTANT_NODES: u32 = 1_000_000;
 pub const GLOBAL_USES: u32 = 1 << 24;
 /// The locations that an entry point reads, and those that it writes.
 pub const LOCATIONS: usize = 1024;
+/// The bytes that a name may have in any module.
+pub const USUAL_NAME_BYTES: usize = 1024;
+/// The bytes of a longer name, times the instructions, names and types of its module.
+pub const REPEATED_NAME_BYTES: usize = 1 << 28;
 /// The errors that one run reports before it stops looking.
 pub const REPORTED_ERRORS: usize = 50;

@@ -75,6 +75,14 @@ impl Names {
         self.ranges.as_slice().iter().map(|span| span.range().len()).sum()
     }
 
+    /// If a name has more than `bytes`, the place of the first: in the source, or else at its start.
+    #[inline]
+    pub fn first_longer_than(&self, bytes: usize) -> Option<Span> {
+        let names = if self.end() as usize > bytes { self.ranges.as_slice() } else { &[] };
+        let &span = names.iter().find(|span| span.range().len() > bytes)?;
+        Some(if span.range().end <= self.source.len() { span } else { Span::new(0, 1) })
+    }
+
     /// The number of names, to size a side table.
     #[inline]
     pub fn count(&self) -> usize {

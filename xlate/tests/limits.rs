@@ -228,12 +228,44 @@ fn globals_that_are_passed_or_declared_again_and_again_are_refused() {
     let entries = each(1_500, &format!("{ENTRY} m{{i}}() {{ f(); }}"));
     assert_explodes(user_of(1_500) + &entries, &spirv, "globals of each entry point");
     let zeroed = format!("struct S {{ {} }} var<workgroup> s: S;", each(500, "m{i}: atomic<u32>,"));
-    assert_explodes(zeroed + "fn f() { _ = &s; }" + &entries, &spirv, "for each entry point");
+    assert_explodes(zeroed + "fn f() { _ = &s; }" + &entries, &spirv, "starting and ending");
 
     let own = format!(
         "@group(0) @binding({{i}}) var<uniform> b{{i}}: u32; {ENTRY} m{{i}}() {{ _ = b{{i}}; }}"
     );
     assert_explodes(each(1_500, &own), &msl.argument_buffers(true), "argument buffers");
+}
+
+#[test]
+fn outputs_that_each_return_repeats_are_refused() {
+    let source = format!(
+        "struct S {{ {} }} @fragment fn main(@location(0) a: f32) -> S {{ var s = S(); {} return s; }}",
+        each(1_000, "@location({i}) m{i}: f32,"),
+        each(3_000, "if a == {i} { return s; }"),
+    );
+    assert_explodes(source, &Options::new(Target::Hlsl), "starting and ending");
+}
+
+#[test]
+fn constants_that_share_their_parts_are_written_out_only_so_far() {
+    let tower = format!("const c0 = 1u; {}", each(17, "const c{j} = array(c{i}, c{i});"));
+    let uses = each(33, "{ var t = T(c17, {i}); x += t.own; }");
+    let ty = nested(17, "array<", "u32", ", 2>");
+    let source = wgsl(&format!("{tower} struct T {{ all: {ty}, own: u32 }}"), &uses);
+    assert!(Shader::from_wgsl(&source).unwrap().translate(&Options::new(Target::Spirv)).is_ok());
+    assert_explodes(source, &Options::new(Target::Hlsl), "8388608 nodes");
+}
+
+#[test]
+fn a_very_long_name_may_not_meet_much_code() {
+    let source = |bytes, uses| {
+        let name = "n".repeat(bytes);
+        wgsl("", &format!("var {name} = 1u; let p = &{name}; {}", "*p += x;".repeat(uses)))
+    };
+    assert!(Shader::from_wgsl(source(100_000, 500)).is_ok());
+    assert!(Shader::from_wgsl(source(1_024, 80_000)).is_ok());
+    assert_located(&Shader::from_wgsl(source(100_000, 1_000)).unwrap_err(), "a name may have");
+    assert_located(&Shader::from_wgsl(source(1_025, 80_000)).unwrap_err(), "1024 bytes at most");
 }
 
 #[test]

@@ -164,8 +164,9 @@ impl Legalizer<'_> {
             let code = &self.b.module.code;
             if code.table_len() > self.budget.size {
                 let cause = match job.routine {
-                    Routine::Entry(_) => "preparing for each entry point what it uses",
-                    _ => "copying this for each pointer that it is given",
+                    Routine::Entry(_) => "starting and ending each entry point",
+                    Routine::Helper(_) => "doing this for each variable",
+                    Routine::Function(_) => "copying this for each pointer that it is given",
                 };
                 return Err(explosion(cause).at(job.span));
             }

@@ -6,6 +6,8 @@ use super::{Dialect, Ident, Precedence, Printer, Role};
 
 /// The most nodes of a constant that is spelt out at each use.
 const SMALL: u32 = 24;
+/// The most nodes of all declared constants. Each is written out, however much they share.
+const MOST_NODES: u32 = 1 << 23;
 
 /// Whether a constant has a declaration of its own.
 #[derive(Clone, Copy)]
@@ -92,6 +94,11 @@ impl<D: Dialect> Printer<'_, D> {
             Hoisted::Unnamed => self.new_name("table", Role::Global),
         };
         self.constants[id] = Hoisted::Declared(name);
+        self.constant_nodes = self.constant_nodes.saturating_add(module.constants.nodes(id));
+        if self.constant_nodes > MOST_NODES {
+            self.refuse(format!("the constants, written out, have more than {MOST_NODES} nodes"));
+            return Some(name);
+        }
         self.in_constant = true;
         self.declare(|p| {
             p.put(D::CONSTANT).declarator(ty, name).initializer(ty, Some(id.into())).put(";\n\n");

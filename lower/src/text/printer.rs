@@ -51,6 +51,8 @@ pub struct Printer<'a, D> {
     pub(super) constants: Arena<ConstId, Hoisted>,
     /// Whether a constant is being declared. Its initialiser cannot name another.
     pub(super) in_constant: bool,
+    /// The nodes of the constants that have been declared.
+    pub(super) constant_nodes: u32,
 
     pub(super) namer: Namer,
     pub(super) temporaries: u32,
@@ -89,6 +91,7 @@ impl<'a, D: Dialect> Printer<'a, D> {
             helpers: SmallVec::new(),
             constants: Arena::default(),
             in_constant: false,
+            constant_nodes: 0,
             namer: Namer::new(D::RESERVED, names + 2, 8 + size / 8),
             temporaries: 0,
             spellings: ValueMap::filled(module, None),

@@ -65,6 +65,8 @@ impl Legalizer<'_> {
     pub(in crate::legalize) fn leave_entry_point(&mut self, value: Option<Value>) {
         self.end_if_discarded();
         let outputs = self.outputs.take();
+        // Each `return` repeats all outputs. Past the budget, the function is refused when it ends.
+        let value = value.filter(|_| self.b.module.code.table_len() <= self.budget.size);
         let value = value.zip(outputs.as_ref()).map(|(value, outputs)| {
             let mut parts = Values::new();
             for &Port { io: Io { builtin, .. }, position, .. } in &outputs.members {
