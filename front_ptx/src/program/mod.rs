@@ -6,11 +6,13 @@ mod effects;
 mod initialiser;
 mod resolve;
 mod scope;
+mod shapes;
 mod symbol;
 
 use xlate_ir::{Arena, Diagnostic, Run, Span, handle};
 
 use self::effects::Effects;
+use self::shapes::ByShape;
 pub(crate) use self::symbol::*;
 use crate::ast::{
     self, ExpressionId, ExpressionKind, Instruction, ListId, StatementId, StatementKind, VariableId,
@@ -32,6 +34,7 @@ pub struct Program {
     pub(crate) data_offsets: Arena<VariableId, u32>,
     /// The bytes at the start of `data` that hold the `.const` variables.
     pub(crate) constant_bytes: u32,
+    pub(crate) pointees: ByShape,
     data: Data,
     effects: Effects,
 }
@@ -93,6 +96,7 @@ impl Program {
             sizes: Arena::filled(ast.variables.len(), 0),
             data_offsets: Arena::filled(ast.variables.len(), 0),
             constant_bytes: 0,
+            pointees: ByShape::new(),
             data: Data::default(),
             effects: Effects::default(),
             source,
@@ -100,6 +104,7 @@ impl Program {
         };
         program.measure_variables()?;
         program.resolve()?;
+        program.pointees = program.group_pointees();
         program.effects = Effects::of(&program);
         program.lay_out_data()?;
         Ok(program)

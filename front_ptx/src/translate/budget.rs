@@ -6,7 +6,7 @@
 use xlate_ir::Diagnostic;
 
 use crate::ast::{Instruction, Opcode, StatementId, StatementKind};
-use crate::program::FunctionKey;
+use crate::program::{FunctionKey, Symbol};
 use crate::{Code, Program, Result};
 
 const GROWTH: usize = 64;
@@ -37,7 +37,7 @@ impl Budget {
             let function = &program.functions[callee];
             CALL + program.word_count(&function.parameters) + program.word_count(&function.results)
         };
-        let cost = 1 + targets(program, instruction) + callees.iter().map(call).sum::<usize>();
+        let cost = 1 + choices(program, instruction) + callees.iter().map(call).sum::<usize>();
         self.0 = self.0.saturating_sub(cost);
         if !self.is_spent() {
             return Ok(());
@@ -51,8 +51,12 @@ impl Budget {
     }
 }
 
-/// The labels that `instruction` chooses among, if it is a `brx.idx`.
-fn targets(program: &Program, instruction: &Instruction) -> usize {
+/// The labels that a `brx.idx` chooses among, or the shapes that a call through a pointer is compared with.
+fn choices(program: &Program, instruction: &Instruction) -> usize {
+    if let Some(call) = program.call(instruction) {
+        let is_direct = matches!(program.symbols[call.callee], Symbol::Function(_));
+        return if is_direct { 0 } else { program.pointees.len() };
+    }
     match program.list(instruction.operands) {
         &[_, label] if instruction.opcode == Opcode::Brx => match program.labelled(label) {
             Some(StatementKind::BranchTargets(list)) => list.len(),

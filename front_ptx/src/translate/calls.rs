@@ -54,27 +54,26 @@ impl Program {
             listed.dedup();
             return listed;
         }
-        let fits = |declared: &[Symbol], given: &[ExpressionId]| {
-            let same_size = |(&declared, &given): (&Symbol, &ExpressionId)| {
-                self.symbols[given].registers().is_empty()
-                    || self.word_count(&[declared]) == self.word_count(&[self.symbols[given]])
-            };
-            declared.len() == given.len() && declared.iter().zip(given).all(same_size)
+        // A constant has no words of its own, and fits any parameter.
+        let words = |given: &[ExpressionId]| -> Vec<usize> {
+            given.iter().map(|&it| self.word_count(&[self.symbols[it]])).collect()
         };
-        let candidates = self
-            .functions
-            .iter()
-            .filter(|(_, function)| function.address_taken && !function.syntax.is_kernel);
-        let fitting = candidates.filter(|(_, function)| {
-            fits(&function.parameters, call.arguments) && fits(&function.results, call.results)
-        });
-        fitting.map(|(key, _)| key).collect()
-    }
-
-    /// The 32-bit words that carry some parameters or results.
-    pub(super) fn word_count(&self, symbols: &[Symbol]) -> usize {
-        let registers = symbols.iter().flat_map(|symbol| symbol.registers());
-        registers.map(|register| self.registers[register].bits.div_ceil(32) as usize).sum()
+        let (arguments, results) = (words(call.arguments), words(call.results));
+        let fits = |declared: &[usize], given: &[usize]| {
+            declared.len() == given.len()
+                && declared
+                    .iter()
+                    .zip(given)
+                    .all(|(&declared, &given)| given == 0 || given == declared)
+        };
+        let mut fitting = Vec::new();
+        for (shape, functions) in &self.pointees {
+            if fits(&shape.parameters, &arguments) && fits(&shape.results, &results) {
+                fitting.extend(functions);
+            }
+        }
+        fitting.sort();
+        fitting
     }
 }
 

@@ -86,6 +86,22 @@ fn a_short_source_cannot_ask_for_a_huge_translation() {
 }
 
 #[test]
+fn a_call_through_a_pointer_pays_for_signatures_and_not_for_functions_that_cannot_fit() {
+    let translate = |function: &str| {
+        let all = format!(
+            "{} .global .u64 all[] = {{ {} g }};",
+            copies(1100, function),
+            copies(1100, "f#,")
+        );
+        let calls = copies(1100, "call %w, (), shape;");
+        let body = format!("shape: .callprototype _ (); ld.global.u64 %w, [all]; {calls}");
+        ir(&format!(".func g() {{}} {all}"), &body).map(drop).map_err(|error| error.code)
+    };
+    assert_eq!(translate(".func f#(.param .b32 x) {}"), Ok(()));
+    assert_eq!(translate(".func f#(.param .b32 x[^]) {}"), Err("ptx-limit"));
+}
+
+#[test]
 fn checking_kernels_has_the_limit_of_translating_them() {
     let chain = copies(600, ".func f^() { call f#; }") + &copies(600, ".entry k#() { call f600; }");
     let program = Program::new(source(&format!(".func f0() {{}} {chain}"), "")).unwrap();
