@@ -42,7 +42,7 @@ pub struct Lowered {
     pub(crate) mentions: Mentions,
 }
 
-/// The globals that functions mention, as ascending parts of one pool.
+/// The globals that functions mention, as parts of one pool, which may overlap.
 #[derive(Clone, Debug)]
 pub(crate) struct Mentions {
     pub all: Run<GlobalId>,
@@ -70,7 +70,8 @@ impl Lowered {
         &self.mentions.pool[self.mentions.all.range()]
     }
 
-    /// The globals that `function` or its callees mention, in ascending order.
+    /// The globals that `function` or its callees mention. They are in ascending order for an entry point,
+    /// and on a target that passes them to functions.
     #[inline]
     pub fn globals_of(&self, function: FunctionId) -> &[GlobalId] {
         self.mentions.of(function)

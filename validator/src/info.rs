@@ -3,7 +3,6 @@
 use std::ops::Index;
 
 use bitflags::bitflags;
-use hashbrown::HashSet;
 use xlate_ir::{Arena, FunctionId, GlobalId, InstId, Stages, Value};
 
 bitflags! {
@@ -210,11 +209,16 @@ impl ModuleInfo {
         reached
     }
 
-    /// `start`, and then each function that it reaches. This looks at no other function.
+    /// `start`, and then each function that it reaches.
     pub fn reached(&self, start: FunctionId) -> Vec<FunctionId> {
-        let (mut reached, mut seen, mut visited) = (vec![start], HashSet::new(), 0);
+        let mut seen = vec![0_u64; self.functions.len().div_ceil(64)];
+        let mut is_new = |function: &&FunctionId| {
+            let (word, bit) = (&mut seen[function.index() / 64], 1 << (function.index() % 64));
+            std::mem::replace(word, *word | bit) & bit == 0
+        };
+        let (mut reached, mut visited) = (vec![start], 0);
         while let Some(&caller) = reached.get(visited) {
-            reached.extend(self.callees(caller).iter().filter(|&&callee| seen.insert(callee)));
+            reached.extend(self.callees(caller).iter().filter(&mut is_new));
             visited += 1;
         }
         reached

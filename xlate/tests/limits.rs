@@ -262,6 +262,7 @@ fn a_very_long_name_may_not_meet_much_code() {
         let name = "n".repeat(bytes);
         wgsl("", &format!("var {name} = 1u; let p = &{name}; {}", "*p += x;".repeat(uses)))
     };
+    assert!(Shader::from_wgsl(source(3_000_000, 1)).is_ok());
     assert!(Shader::from_wgsl(source(100_000, 500)).is_ok());
     assert!(Shader::from_wgsl(source(1_024, 80_000)).is_ok());
     assert_located(&Shader::from_wgsl(source(100_000, 1_000)).unwrap_err(), "a name may have");

@@ -82,7 +82,9 @@ impl Legalizer<'_> {
             false => (2 * limits::GLOBAL_USES as usize, "copying functions with so many globals"),
         };
         let explode = |function: FunctionId| explosion(cause).at(module.functions[function].span);
-        let mentions = self.usage.close(order, module.globals.len(), most).map_err(explode)?;
+        let sorted = if are_passed { order.len() } else { module.entry_points.len() };
+        let mentions =
+            self.usage.close(order, module.globals.len(), sorted, most).map_err(explode)?;
         let calls = self.usage.calls();
         if are_passed && calls.len().saturating_mul(module.globals.len()) > size {
             calls.iter().try_fold(size, |left, &callee| {

@@ -14,7 +14,7 @@ pub struct Usage {
     ends: SmallVec<[[u32; 2]; 16]>,
 }
 
-/// For each global or function, the latest function that has taken it in.
+/// For each function, the latest function that has taken it in.
 type Takers = SmallVec<[Option<FunctionId>; 32]>;
 
 impl Usage {
@@ -48,28 +48,40 @@ impl Usage {
 
     /// What each function mentions with its callees, given their `order` and the number of `globals`.
     ///
-    /// The error is the function with which they come to more than `most` in all.
+    /// The lists of the first `sorted` functions are ascending. Any other list just goes on from its last callee's
+    /// where it can, so that a chain of calls takes no more room than its top.
+    ///
+    /// The error is the function with which they take more than `most` places in all.
     pub fn close(
         &self,
         order: &[FunctionId],
         globals: usize,
+        sorted: usize,
         most: usize,
     ) -> Result<Mentions, FunctionId> {
-        let mut function_globals = Arena::filled(order.len(), Run::<GlobalId>::EMPTY);
+        let mut runs = Arena::filled(order.len(), Run::<GlobalId>::EMPTY);
         let mut pool = Vec::with_capacity(2 * self.mentions.len() + 4);
-        let (mut takers, mut callers) = (no_takers(globals), no_takers(order.len()));
-        let (takers, callers) = (&mut takers[..], &mut callers[..]);
+        // For each global, the length of the pool just after it was last added.
+        let mut ends: SmallVec<[u32; 32]> = smallvec![0; globals];
+        let mut callers = no_takers(order.len());
+        let (ends, callers) = (&mut ends[..], &mut callers[..]);
         for &function in order {
-            let (start, (mentions, calls)) = (pool.len(), self.of(function));
+            let ((mentions, calls), is_sorted) = (self.of(function), function.index() < sorted);
+            let mut lists = calls.iter().map(|&callee| runs[callee].range());
+            let last = if is_sorted { None } else { lists.find(|list| list.end == pool.len()) };
+            let start = last.map_or(pool.len(), |list| list.start);
             let mut take = |pool: &mut Vec<_>, global: GlobalId| {
-                if takers[global.index()].replace(function) != Some(function) {
+                if ends[global.index()] as usize <= start {
                     pool.push(global);
+                    ends[global.index()] = pool.len() as u32;
                 }
             };
             mentions.iter().for_each(|&global| take(&mut pool, global));
             for &callee in calls {
-                if callers[callee.index()].replace(function) != Some(function) {
-                    for at in function_globals[callee].range() {
+                let list = runs[callee].range();
+                if list.start < start && callers[callee.index()].replace(function) != Some(function)
+                {
+                    for at in list {
                         let global = pool[at];
                         take(&mut pool, global);
                     }
@@ -78,13 +90,15 @@ impl Usage {
             if pool.len() > most {
                 return Err(function);
             }
-            pool[start..].sort_unstable();
-            function_globals[function] = Run::new(start, pool.len());
+            if is_sorted {
+                pool[start..].sort_unstable();
+            }
+            runs[function] = Run::new(start, pool.len());
         }
         let start = pool.len();
-        let taken = takers.iter().enumerate().filter(|(_, taker)| taker.is_some());
+        let taken = ends.iter().enumerate().filter(|&(_, &end)| end > 0);
         taken.for_each(|(index, _)| pool.push(GlobalId::new(index)));
-        Ok(Mentions { all: Run::new(start, pool.len()), by_function: function_globals, pool })
+        Ok(Mentions { all: Run::new(start, pool.len()), by_function: runs, pool })
     }
 
     /// Where the mentions and the calls of the function at `index` start.

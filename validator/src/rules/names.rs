@@ -7,8 +7,8 @@ use crate::report::Report;
 
 #[inline]
 pub fn check(module: &Module, report: &mut Report<'_>) {
-    let items = module.code.table_len() + module.names.count() + module.types.table_len();
-    let longest = (limits::REPEATED_NAME_BYTES / items).max(limits::USUAL_NAME_BYTES);
+    let items = module.code.table_len() + module.names.count() + module.types.interned().len();
+    let longest = (limits::REPEATED_NAME_BYTES / items.max(1)).max(limits::USUAL_NAME_BYTES);
     if let Some(span) = module.names.first_longer_than(longest) {
         let message = format!("in a shader of this size, a name may have {longest} bytes at most");
         report.push(Diagnostic::error(Code::LimitExceeded, message).at(span));
