@@ -1,6 +1,6 @@
 //! Atomics and barriers, alone and contended.
 
-use xlate_conform::{Bindings, Dimension, Format, Kernel, Target, Texture, executed_targets};
+use xlate_conform::{Bindings, Dimension, Format, Kernel, Route, Texture};
 
 use crate::{Case, assert_all, assert_cases, compare};
 
@@ -115,8 +115,8 @@ fn assert_cooperate(kernels: &[Kernel], result: impl Fn(u32) -> u32) {
     assert_all(kernels, |at, results| {
         compare(&kernels[at].source, &results.words(0, 0), &expected)
     });
-    if executed_targets().contains(&Target::Msl) {
-        let results = kernels[0].prepare(Target::Msl).unwrap().run_detecting_races().unwrap();
+    if Route::Msl.is_executed() {
+        let results = kernels[0].prepare(Route::Msl).unwrap().run_detecting_races().unwrap();
         assert_eq!(results.words(0, 0), expected);
     }
 }

@@ -1,7 +1,7 @@
 //! DXC makes DXIL by another route than the SPIR-V that runs. It folds a shader without inputs to one
 //! store, which shows what that DXIL computes.
 
-use xlate::{Options, Shader, Target};
+use xlate::{Options, Target};
 use xlate_conform::Translation;
 use xlate_oracles::hlsl::{Dxil, Hlsl, Stage};
 
@@ -11,8 +11,7 @@ fn folded(declarations: &str, body: &str) -> i32 {
         "@group(0) @binding(0) var<storage, read_write> out: i32; {declarations}
          @compute @workgroup_size(1) fn main() {{ {body} }}"
     );
-    let shader = Shader::from_wgsl(&source).unwrap();
-    let hlsl = Translation::new(&shader, &Options::new(Target::Hlsl)).unwrap();
+    let hlsl = Translation::of_wgsl(&source, &Options::new(Target::Hlsl)).unwrap();
     stored(&hlsl.dxil(hlsl.entry_point("main").unwrap()).unwrap())
 }
 
