@@ -164,7 +164,7 @@ impl<H: Handle, T> Arena<H, T> {
 
 /// A copy of `items` with room for `more`.
 #[inline]
-pub(crate) fn clone_with_room<T: Copy>(items: &[T], more: usize) -> Vec<T> {
+pub fn clone_with_room<T: Copy>(items: &[T], more: usize) -> Vec<T> {
     let mut copy = Vec::with_capacity(items.len() + more);
     copy.extend_from_slice(items);
     copy

@@ -15,6 +15,7 @@ pub mod limits;
 mod module;
 mod names;
 mod source_map;
+pub mod spelling;
 pub mod text;
 mod types;
 

@@ -4,7 +4,6 @@
 //! local is bound to its declaration.
 
 pub(crate) mod ast;
-mod key;
 mod lexer;
 pub(crate) mod link;
 mod parser;

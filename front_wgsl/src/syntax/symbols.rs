@@ -1,13 +1,13 @@
 //! Interns the spellings of tokens, so that each is lexed once and all that follows compares integers.
 //!
-//! Keywords and signs come first, in a hash table that is built at compile time. A run starts from a
-//! copy of it, and adds each other word and each number when it is first met.
+//! Keywords, signs and the commonest other spellings come first, in a hash table that is built at
+//! compile time. A run starts from a copy of it, and adds each other word and number when it is first met.
 
-use xlate_ir::{Literal, handle};
+use xlate_ir::spelling::Key;
+use xlate_ir::{Literal, clone_with_room, handle};
 
-use super::key::{HEAD, Key, place_all};
 use super::token::{FIXED, Kind};
-use super::vocabulary;
+use super::vocabulary::{self, COMMON, Sense};
 use crate::predeclared::Predeclared;
 
 handle! {
@@ -20,10 +20,14 @@ const FIRST_FIXED: usize = 1;
 const FIRST_USER: usize = FIRST_FIXED + FIXED.len();
 const INITIAL_SLOTS: usize = 1024;
 
-static KEYS: [Key; FIRST_USER] = {
-    let (mut keys, mut index) = ([Key::NONE; FIRST_USER], FIRST_FIXED);
-    while index < FIRST_USER {
-        let (text, kind) = FIXED[index - FIRST_FIXED];
+static KEYS: [Key; FIRST_USER + COMMON.len()] = {
+    let (mut keys, mut index) = ([Key::NONE; FIRST_USER + COMMON.len()], FIRST_FIXED);
+    while index < keys.len() {
+        let (text, kind) = match index.checked_sub(FIRST_USER) {
+            Some(common) if let (text, Sense::Number(_)) = COMMON[common] => (text, Kind::Number),
+            Some(common) => (COMMON[common].0, Kind::Name),
+            None => FIXED[index - FIRST_FIXED],
+        };
         keys[index] = Key::of(text).with_tag(kind as u8);
         index += 1;
     }
@@ -36,16 +40,17 @@ static SLOTS: [u32; INITIAL_SLOTS] = {
     slots
 };
 
-/// What a symbol stands for unless the shader declares it.
-#[derive(Clone, Copy)]
-enum Sense {
-    Word(Option<&'static Predeclared>),
-    Number(Literal),
+const fn place_all(slots: &mut [u32], keys: &[Key]) {
+    let mut index = FIRST_FIXED;
+    while index < keys.len() {
+        keys[index].place(slots, index);
+        index += 1;
+    }
 }
 
 /// Every spelling of one source text.
 pub(crate) struct Symbols<'a> {
-    /// Open addressing, at most a quarter full.
+    /// Open addressing, at most a third full.
     slots: Vec<u32>,
     /// Each is tagged with its token.
     keys: Vec<Key>,
@@ -61,9 +66,8 @@ pub(super) struct Vacancy {
 
 impl<'a> Symbols<'a> {
     pub(super) fn with_capacity(count: usize) -> Self {
-        let mut keys = Vec::with_capacity(FIRST_USER + count);
-        keys.extend_from_slice(&KEYS);
-        Self { slots: SLOTS.to_vec(), keys, user: Vec::with_capacity(count) }
+        let (keys, user) = (clone_with_room(&KEYS, count), clone_with_room(COMMON, count));
+        Self { slots: SLOTS.to_vec(), keys, user }
     }
 
     /// The number of symbols, which is the length of a table indexed by them.
@@ -72,10 +76,10 @@ impl<'a> Symbols<'a> {
         self.keys.len()
     }
 
-    /// The number of names and numbers.
+    /// About how many names and numbers the source has.
     #[inline]
     pub fn user_count(&self) -> usize {
-        self.user.len()
+        self.user.len() - COMMON.len() / 2
     }
 
     #[inline]
@@ -89,11 +93,10 @@ impl<'a> Symbols<'a> {
     /// What the name means unless the shader declares it.
     #[inline]
     pub fn predeclared(&self, symbol: Symbol) -> Option<Predeclared> {
-        let (_, Sense::Word(meaning)) = self.user.get(symbol.index().wrapping_sub(FIRST_USER))?
-        else {
-            return None;
-        };
-        meaning.copied()
+        match self.user.get(symbol.index().wrapping_sub(FIRST_USER))?.1 {
+            Sense::Word(meaning) => meaning.copied(),
+            Sense::Number(_) => None,
+        }
     }
 
     /// The value of a symbol that is a name or a literal, if it is a literal.
@@ -115,8 +118,9 @@ impl<'a> Symbols<'a> {
     #[inline(always)]
     pub(super) fn glance(&self) -> impl Fn(Key) -> Option<(Kind, u32)> {
         let (slots, keys) = (self.slots.as_slice(), self.keys.as_slice());
+        assert!(!slots.is_empty(), "this spares each look its own check");
         move |key| {
-            let index = *slots.get(key.slot(slots.len()))?;
+            let index = slots[key.slot(slots.len())];
             let found = keys.get(index as usize)?;
             found.is(key).then(|| (Kind::from_byte(found.tag()), index))
         }
@@ -128,7 +132,7 @@ impl<'a> Symbols<'a> {
         let key = Key::new(text, length);
         let slot = key.probe(&self.slots, |index| {
             let spelling = || self.text(Symbol::new(index)).as_bytes();
-            self.keys[index].is(key) && (length < HEAD || spelling() == &text[..length])
+            self.keys[index].is(key) && (length < Key::BYTES || spelling() == &text[..length])
         });
         let index @ 1.. = self.slots[slot] else { return Err(Vacancy { key, slot }) };
         self.promote(key, slot);
@@ -155,7 +159,7 @@ impl<'a> Symbols<'a> {
         self.promote(place.key, place.slot);
         self.keys.push(place.key.with_tag(kind as u8));
         self.user.push((text, sense));
-        if self.len() * 4 > self.slots.len() {
+        if self.len() * 3 > self.slots.len() {
             self.grow();
         }
         (kind, index)
@@ -177,9 +181,9 @@ impl<'a> Symbols<'a> {
 }
 
 impl Vacancy {
-    /// Whether the spelling is short and ASCII.
+    /// Whether the spelling is ASCII.
     #[inline(always)]
-    pub fn is_plain(&self) -> bool {
+    pub fn is_ascii(&self) -> bool {
         self.key.is_ascii()
     }
 }

@@ -1,64 +1,87 @@
-//! The predeclared names and the reserved words, in a hash table that is built at compile time.
+//! What spellings mean before a shader declares anything.
 
-use super::key::{HEAD, Key, place_all};
+use xlate_ir::spelling::{Key, Vocabulary};
+use xlate_ir::{Literal, Scalar};
+
 use super::token::{Kind, RESERVED};
 use crate::predeclared::{self, Predeclared};
 
-/// Free slots point at the key before this, which matches nothing.
-const FIRST_PREDECLARED: usize = 1;
-const FIRST_RESERVED: usize = FIRST_PREDECLARED + predeclared::ALL.len();
-const COUNT: usize = FIRST_RESERVED + RESERVED.len();
-const FILTER_BITS: usize = 8192;
+/// What a symbol stands for unless the shader declares it.
+#[derive(Clone, Copy)]
+pub(super) enum Sense {
+    Word(Option<&'static Predeclared>),
+    Number(Literal),
+}
 
-static KEYS: [Key; COUNT] = {
-    let (mut keys, mut index) = ([Key::NONE; COUNT], FIRST_PREDECLARED);
-    while index < COUNT {
-        keys[index] = Key::of(text(index));
-        index += 1;
+/// What a good share of all shaders spell. These are symbols from the start, as a spelling costs ten
+/// times as much when it is new.
+#[rustfmt::skip]
+pub(super) const COMMON: &[(&str, Sense)] = &[
+    word("bool"), word("i32"), word("u32"), word("f32"), word("array"),
+    word("vec2"), word("vec3"), word("vec4"), word("vec2f"), word("vec3f"), word("vec4f"),
+    word("mat4x4"), word("sampler"), word("texture_2d"),
+    word("uniform"), word("storage"), word("read"), word("read_write"),
+    word("abs"), word("clamp"), word("dot"), word("max"), word("min"), word("select"),
+    word("binding"), word("builtin"), word("group"), word("location"), word("workgroup_size"),
+    word("compute"), word("fragment"), word("vertex"), word("position"), word("main"),
+    word("x"), word("y"), word("z"), word("w"), word("xy"), word("xyz"), word("i"),
+    digit("0"), digit("1"), digit("2"), digit("3"), digit("4"), digit("5"), digit("6"),
+    digit("0u"), digit("1u"), digit("2u"), digit("3u"), digit("4u"),
+    float("0.0", 0.0), float("0.5", 0.5), float("1.0", 1.0), float("2.0", 2.0),
+];
+
+const fn word(text: &str) -> (&str, Sense) {
+    let mut rest = predeclared::ALL.as_slice();
+    while let [(name, meaning), others @ ..] = rest {
+        if Key::of(name).is(Key::of(text)) {
+            return (text, Sense::Word(Some(meaning)));
+        }
+        rest = others;
     }
-    keys
-};
+    (text, Sense::Word(None))
+}
 
-static SLOTS: [u32; 1024] = {
-    let mut slots = [0; _];
-    place_all(&mut slots, &KEYS);
-    slots
-};
+const fn digit(text: &str) -> (&str, Sense) {
+    let scalar = if text.len() > 1 { Scalar::U32 } else { Scalar::AbstractInt };
+    (text, Sense::Number(Literal::int(scalar, (text.as_bytes()[0] - b'0') as i64)))
+}
 
-/// A bit for each key. It turns away nearly all of an author's names without a look at the table.
-static FILTER: [u8; FILTER_BITS / 8] = {
-    let (mut filter, mut index) = ([0; _], FIRST_PREDECLARED);
-    while index < COUNT {
-        let bit = KEYS[index].slot(FILTER_BITS);
-        filter[bit / 8] |= 1 << (bit % 8);
-        index += 1;
+const fn float(text: &str, value: f64) -> (&str, Sense) {
+    (text, Sense::Number(Literal::float(Scalar::AbstractFloat, value)))
+}
+
+/// The predeclared names, and then the reserved words.
+static WORDS: Vocabulary = {
+    let (mut words, mut position) = (Vocabulary::EMPTY, 0);
+    while position < predeclared::ALL.len() + RESERVED.len() {
+        words.push(Key::of(text(position)));
+        position += 1;
     }
-    filter
+    words
 };
 
-const fn text(index: usize) -> &'static str {
-    match index {
-        ..FIRST_RESERVED => predeclared::ALL[index - FIRST_PREDECLARED].0,
-        _ => RESERVED[index - FIRST_RESERVED],
+const fn text(position: usize) -> &'static str {
+    match position.checked_sub(predeclared::ALL.len()) {
+        Some(reserved) => RESERVED[reserved],
+        None => predeclared::ALL[position].0,
     }
 }
 
 /// The token of `word`, which has this `key` and is no keyword, and its meaning if it is predeclared.
 #[inline(always)]
 pub(super) fn classify(key: Key, word: &str) -> (Kind, Option<&'static Predeclared>) {
-    let bit = key.slot(FILTER_BITS);
-    if FILTER[bit / 8] & 1 << (bit % 8) == 0 { (Kind::Name, None) } else { look_up(key, word) }
+    if WORDS.may_have(key) { look_up(key, word) } else { (Kind::Name, None) }
 }
 
 #[inline(never)]
 fn look_up(key: Key, word: &str) -> (Kind, Option<&'static Predeclared>) {
-    let is_same = |index: usize| KEYS[index].is(key) && (word.len() < HEAD || text(index) == word);
-    match SLOTS[key.probe(&SLOTS, is_same)] as usize {
-        0 => (Kind::Name, None),
-        index @ ..FIRST_RESERVED => {
-            (Kind::Name, Some(&predeclared::ALL[index - FIRST_PREDECLARED].1))
+    match WORDS.find(key).filter(|&(position, _)| word.len() < Key::BYTES || text(position) == word)
+    {
+        Some((position, _)) if let Some(entry) = predeclared::ALL.get(position) => {
+            (Kind::Name, Some(&entry.1))
         }
-        _ => (Kind::Reserved, None),
+        Some(_) => (Kind::Reserved, None),
+        None => (Kind::Name, None),
     }
 }
 

@@ -3,10 +3,11 @@
 //! No name ever hides another, so text can be moved and repeated without capturing anything. A name is
 //! free again when its scope ends, which lets consecutive loops each have their `i`.
 
+use xlate_ir::spelling::Key;
 use xlate_ir::{Arena, handle};
 
 use super::reserved::Level;
-use super::words::{Word, Words};
+use super::words::Words;
 use super::{Ident, Reserved};
 
 /// What a declaration declares, which decides whose names it must avoid.
@@ -45,6 +46,8 @@ const MODULE: ScopeId = ScopeId::new(1);
 /// How a word is in use as a name.
 #[derive(Clone, Copy)]
 struct Entry {
+    /// Two long names with one key would merely be spelt alike.
+    key: Key,
     /// The name before it in its bucket.
     previous: Option<Ident>,
     /// The latest scope that took it for a member, and for anything else. A type takes both.
@@ -57,6 +60,7 @@ struct Entry {
 
 impl Entry {
     const FREE: Self = Self {
+        key: Key::NONE,
         previous: None,
         as_member: NO_SCOPE,
         as_object: NO_SCOPE,
@@ -98,10 +102,10 @@ impl Namer {
         }
     }
 
-    /// Adds a word that no declaration takes, such as a literal.
+    /// Adds the first `len` bytes of `text` as a word that no declaration takes, such as a literal.
     #[inline]
-    pub fn add(&mut self, word: &Word) -> Ident {
-        self.words.add(word, Entry::FREE)
+    pub fn add(&mut self, text: &[u8], len: usize) -> Ident {
+        self.words.add(text, len, Entry::FREE)
     }
 
     #[inline(always)]
@@ -134,11 +138,11 @@ impl Namer {
     /// Takes just that name. Otherwise the error is its handle, if it is plain.
     #[inline(always)]
     fn take(&mut self, text: &[u8], len: usize, role: Role) -> Result<Ident, Option<Ident>> {
-        let word = Word::new(text, len);
-        if !is_plain(&word) {
+        let key = Key::new(text, len);
+        if !key.is_ascii() || starts_oddly(&text[..len]) {
             return Err(None);
         }
-        let ident = self.intern(&text[..len], &word);
+        let ident = self.intern(text, len, key);
         let entry = self.words.note(ident);
         let holder = if role == Role::Member { &mut entry.as_member } else { &mut entry.as_object };
         if entry.reserved <= role.level() || self.parents[*holder].is_some() {
@@ -192,27 +196,28 @@ impl Namer {
         self.claim(&plain, plain.len(), role)
     }
 
-    /// The handle of `name`, which `word` spells too.
+    /// The handle of the first `len` bytes of `text`, which have this `key`.
     #[inline(always)]
-    fn intern(&mut self, name: &[u8], word: &Word) -> Ident {
-        let bucket = word.hash() as usize & (self.buckets.len() - 1);
+    fn intern(&mut self, text: &[u8], len: usize, key: Key) -> Ident {
+        let bucket = key.slot(self.buckets.len());
         let mut next @ previous = self.buckets[bucket];
         while let Some(ident) = next {
-            if self.words.get(ident) == *word {
+            let entry = self.words.note(ident);
+            if entry.key.is(key) {
                 return ident;
             }
-            next = self.words.note(ident).previous;
+            next = entry.previous;
         }
-        let entry = Entry { previous, reserved: self.reserved.level(name, word), ..Entry::FREE };
-        *self.buckets[bucket].insert(self.words.add(word, entry))
+        let reserved = self.reserved.level(&text[..len], key);
+        let entry = Entry { key, previous, reserved, ..Entry::FREE };
+        *self.buckets[bucket].insert(self.words.add(text, len, entry))
     }
 }
 
-/// Whether `name` is ASCII, and starts like neither a temporary nor one of the compiler's own names.
+/// Whether `name` is empty, or starts like a temporary or one of the compiler's own names.
 #[inline(always)]
-fn is_plain(name: &Word) -> bool {
-    !matches!(name.head[0].to_le_bytes(), [0, ..] | [b'_', 0 | b'_' | b'0'..=b'9', ..])
-        && name.is_ascii()
+fn starts_oddly(name: &[u8]) -> bool {
+    matches!(name, [] | [b'_'] | [b'_', b'_' | b'0'..=b'9', ..])
 }
 
 #[cfg(test)]

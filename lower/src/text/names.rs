@@ -2,7 +2,7 @@
 
 use xlate_ir::{FunctionId, GlobalId, InstId, MemberId, Name, Op, TypeId, Value};
 
-use super::words::{HEAD, Word};
+use super::words::HEAD;
 use super::{Dialect, Ident, Printer, Role};
 
 impl<D: Dialect> Printer<'_, D> {
@@ -45,8 +45,8 @@ impl<D: Dialect> Printer<'_, D> {
     /// Takes the nearest free name to `stem` followed by `suffix`.
     pub fn name_after(&mut self, stem: Ident, suffix: &str, role: Role) -> Ident {
         let start = self.out.len();
-        self.ident(stem).put(suffix);
-        let ident = self.namer.claim(&self.out[start..], self.out.len() - start, role);
+        let len = self.ident(stem).put(suffix).padded_since(start);
+        let ident = self.namer.claim(&self.out[start..], len, role);
         self.out.truncate(start);
         ident
     }
@@ -54,11 +54,18 @@ impl<D: Dialect> Printer<'_, D> {
     /// Makes a word of the text from `start` on, to write it again.
     #[inline(never)]
     pub(super) fn remember(&mut self, start: usize) -> Ident {
-        let end = self.out.len();
-        self.out.extend_from_slice(&[0; HEAD]);
-        let ident = self.namer.add(&Word::new(&self.out[start..], end - start));
-        self.out.truncate(end);
+        let len = self.padded_since(start);
+        let ident = self.namer.add(&self.out[start..], len);
+        self.out.truncate(start + len);
         ident
+    }
+
+    /// The length of the text from `start` on. Bytes are added after it, so that it is quick to read.
+    #[inline]
+    fn padded_since(&mut self, start: usize) -> usize {
+        let len = self.out.len() - start;
+        self.out.extend_from_slice(&[0; HEAD]);
+        len
     }
 
     /// Makes a word of what `write` would append.

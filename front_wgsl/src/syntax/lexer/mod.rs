@@ -9,11 +9,11 @@ mod number;
 mod scan;
 mod templates;
 
+use xlate_ir::spelling::Key;
 use xlate_ir::{Diagnostic, Literal, Span};
 
 use self::scan::{Pieces, WINDOW};
 use self::templates::Templates;
-use super::key::{HEAD, Key};
 use super::symbols::Symbols;
 use super::token::{Kind, Token};
 use crate::report::Reporter;
@@ -33,7 +33,7 @@ pub(super) fn lex<'a>(source: &'a str, reporter: &mut Reporter) -> Lexed<'a> {
     let mut lexer = Lexer {
         source,
         tokens: Vec::with_capacity(FIRST_TOKENS.min(source.len() / 3 + 8)),
-        symbols: Symbols::with_capacity(source.len().isqrt() * 9 / 4),
+        symbols: Symbols::with_capacity(source.len().isqrt() * 7 / 4),
         templates: Templates::default(),
         reporter,
     };
@@ -62,7 +62,7 @@ impl Lexer<'_, '_> {
     #[inline(never)]
     fn window(&mut self, base: usize) -> usize {
         let (rest, mut padded) = (&self.source.as_bytes()[base..], None);
-        let text: &[u8; WINDOW + HEAD] =
+        let text: &[u8; WINDOW + Key::BYTES] =
             rest.first_chunk().unwrap_or_else(|| padded.insert(with_blanks(rest)));
         let mut pieces = Pieces::new(text.first_chunk().expect("it is longer"));
         while let Some((offset, length)) = self.known_pieces(&mut pieces, text, base) {
@@ -83,13 +83,13 @@ impl Lexer<'_, '_> {
     fn known_pieces(
         &mut self,
         pieces: &mut Pieces,
-        text: &[u8; WINDOW + HEAD],
+        text: &[u8; WINDOW + Key::BYTES],
         base: usize,
     ) -> Option<(usize, usize)> {
         let (tokens, glance) = (&mut self.tokens, self.symbols.glance());
         pieces.find(|&(offset, length)| {
             let head = text[offset..].first_chunk().expect("it is longer");
-            if length < HEAD
+            if length < Key::BYTES
                 && let Some((kind, index)) = glance(Key::short(head, length))
                 && tokens.len() != tokens.capacity()
             {
@@ -106,7 +106,7 @@ impl Lexer<'_, '_> {
         let rest = &self.source.as_bytes()[at..];
         let symbol = match self.symbols.find(rest, length) {
             Ok(symbol) => symbol,
-            Err(place) if place.is_plain() && rest[0].is_ascii_alphabetic() => {
+            Err(place) if place.is_ascii() && rest[0].is_ascii_alphabetic() => {
                 self.symbols.insert(place, &self.source[at..at + length], None)
             }
             Err(_) => return self.token(at),

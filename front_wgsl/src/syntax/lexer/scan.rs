@@ -6,8 +6,7 @@
 use std::num::NonZeroU64;
 
 use wide::u8x16;
-
-use crate::syntax::key::head_of;
+use xlate_ir::spelling::head_of;
 
 const LANES: usize = size_of::<u8x16>();
 /// The bytes that are cut into [`Pieces`] at once.
@@ -58,8 +57,8 @@ impl Iterator for Pieces {
 
     #[inline(always)]
     fn next(&mut self) -> Option<(usize, usize)> {
-        let first = NonZeroU64::new(self.firsts)?.trailing_zeros() as usize;
         let last = NonZeroU64::new(self.lasts)?.trailing_zeros() as usize;
+        let first = (self.firsts | 1 << (WINDOW - 1)).trailing_zeros() as usize;
         self.firsts &= self.firsts - 1;
         self.lasts &= self.lasts - 1;
         Some((first, last + 1 - first))
