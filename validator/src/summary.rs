@@ -1,8 +1,9 @@
-//! The one scan of every instruction, which fills a [`ModuleInfo`].
+//! The scan of every function, which fills a [`ModuleInfo`].
 //!
 //! Callees come first, so a call just merges the callee's summary. Each pointer and texture is followed
 //! to its root as it is defined, and a use of it is charged to that global or parameter.
 
+use std::hint::cold_path;
 use std::mem;
 
 use hashbrown::HashSet;
@@ -24,9 +25,14 @@ use crate::{Actions, Code, Features, FunctionInfo, ModuleInfo, Uses, order};
 ///
 /// If functions call each other in a cycle, which [`verify`](crate::verify) refuses.
 pub fn summarize(module: &Module) -> Result<ModuleInfo, Diagnostic> {
-    let reordered = || scan(module, order::callee_first(module).ok()?);
-    let as_listed = scan(module, module.functions.handles().into_iter().collect());
-    let mut info = as_listed.or_else(reordered).expect("a sound module has no cycle of calls")?;
+    let mut info = ModuleInfo { order: module.functions.handles().into_iter().collect(), ..ModuleInfo::default() };
+    while let Err(stop) = scan(module, &mut info) {
+        let order = match stop {
+            Stop::Unordered => order::callee_first(module).expect("a sound module has no cycle of calls"),
+            Stop::TooManyUses(id) => return Err(too_many_uses(&module.functions[id])),
+        };
+        info = ModuleInfo { order, ..ModuleInfo::default() };
+    }
     for entry in &module.entry_points {
         let types =
             module.code[module.functions[entry.function].params()].iter().map(|param| param.ty);
@@ -38,21 +44,24 @@ pub fn summarize(module: &Module) -> Result<ModuleInfo, Diagnostic> {
     Ok(info)
 }
 
-/// Scans the functions in `order`, and gives up if one comes before a callee.
-fn scan(module: &Module, order: Vec<FunctionId>) -> Option<Result<ModuleInfo, Diagnostic>> {
-    let count = order.len();
+/// Why a scan gave up.
+enum Stop {
+    /// A function came before its callee.
+    Unordered,
+    TooManyUses(FunctionId),
+}
+
+/// Fills `info`, which has only its order of the functions so far.
+fn scan(module: &Module, info: &mut ModuleInfo) -> Result<(), Stop> {
+    let count = info.order.len();
     let blank = |number| Page { number, used: 0, uses: [Uses::empty(); Page::LEN] };
+    info.functions = Arena::filled(count, FunctionInfo::EMPTY);
+    info.roots = Arena::filled(module.code.table_len(), None);
+    info.pages = Vec::with_capacity(count);
+    info.params = Vec::with_capacity(module.functions.iter().map(|(_, f)| f.params().len()).sum());
     let mut scanner = Scanner {
         module,
-        info: ModuleInfo {
-            functions: Arena::filled(count, FunctionInfo::EMPTY),
-            roots: Arena::filled(module.code.table_len(), None),
-            pages: Vec::with_capacity(count),
-            params: Vec::with_capacity(
-                module.functions.iter().map(|(_, f)| f.params().len()).sum(),
-            ),
-            ..ModuleInfo::default()
-        },
+        info,
         last_caller: smallvec![None; count],
         pages: (0..module.globals.len().div_ceil(Page::LEN) as u32).map(blank).collect(),
         touched: SmallVec::new(),
@@ -62,14 +71,15 @@ fn scan(module: &Module, order: Vec<FunctionId>) -> Option<Result<ModuleInfo, Di
         current: FunctionInfo::EMPTY,
     };
     let mut uses = 0;
-    for &id in &order {
-        scanner.function(id, &module.functions[id])?;
+    for position in 0..count {
+        let id = scanner.info.order[position];
+        scanner.function(id, &module.functions[id]).ok_or(Stop::Unordered)?;
         uses += scanner.info.pages(id).iter().map(|page| page.used.count_ones()).sum::<u32>();
         if uses > limits::GLOBAL_USES {
-            return Some(Err(too_many_uses(&module.functions[id])));
+            return Err(Stop::TooManyUses(id));
         }
     }
-    Some(Ok(ModuleInfo { order, ..scanner.info }))
+    Ok(())
 }
 
 #[cold]
@@ -85,7 +95,7 @@ fn too_many_uses(function: &Function) -> Diagnostic {
 
 struct Scanner<'a> {
     module: &'a Module,
-    info: ModuleInfo,
+    info: &'a mut ModuleInfo,
     /// For each function that has been scanned, the latest caller to list it; at first, itself.
     last_caller: SmallVec<[Option<FunctionId>; 16]>,
     /// The uses of every global by this function.
@@ -101,7 +111,7 @@ struct Scanner<'a> {
 
 impl Scanner<'_> {
     fn function(&mut self, id: FunctionId, function: &Function) -> Option<()> {
-        let info = &mut self.info;
+        let info = &mut *self.info;
         let (callees, sites, samplings) =
             (info.callees.len(), info.sites.len(), info.samplings.len());
         let params = info.params.len();
@@ -110,7 +120,9 @@ impl Scanner<'_> {
         self.current.params = Slice::since(params, &info.params);
 
         self.note_type(function.result);
-        self.instructions(function.insts)?;
+        self.derivations(function.insts);
+        self.accesses(function.insts);
+        self.calls(function.insts)?;
 
         self.current.globals = self.take_pages();
         self.current.callees = Slice::since(callees, &self.info.callees);
@@ -124,30 +136,65 @@ impl Scanner<'_> {
         Some(())
     }
 
-    fn instructions(&mut self, insts: Run<InstId>) -> Option<()> {
+    /// Follows each pointer and texture to its root, and looks into the types.
+    fn derivations(&mut self, insts: Run<InstId>) {
         let code = &self.module.code;
-        // Above zero inside a construct, and from the first `return` on.
-        let mut conditions = 0_u32;
-        let mut has_f16 = false;
-        for (id, &Inst { op, ty, .. }) in insts.into_iter().zip(&code[insts]) {
-            has_f16 |= ty.pointee().is_made_of(Scalar::F16);
-            let site = Site { call: id, is_conditional: conditions != 0 };
+        let is_plain = |ty: TypeId| (ty.is_numeric() | (ty == TypeId::VOID)) & !ty.is_made_of(Scalar::F16);
+        for (id, &Inst { op, ty, .. }) in code.pick(insts, |inst| !is_plain(inst.ty)) {
+            if ty.pointee().is_made_of(Scalar::F16) {
+                self.current.features |= Features::F16;
+            }
             match op {
-                Op::Load { pointer } => self.charge(pointer, Uses::READ),
-                Op::Store { pointer, .. } => self.charge(pointer, Uses::WRITE),
-                Op::Convert { .. } if ty.space() == Some(AddressSpace::Device) => {
-                    self.current.features |= Features::DEVICE_ADDRESSES;
-                }
-                Op::Index { base, .. }
-                | Op::Member { base, .. }
-                | Op::View { buffer: base, .. }
-                | Op::Convert { value: base } => self.derive(id, base),
-                Op::Let { value, .. } if !ty.is_numeric() => {
-                    self.note_type(ty);
-                    self.derive(id, value);
+                Op::Index { base, .. } | Op::Member { base, .. } | Op::View { buffer: base, .. } => {
+                    self.derive(id, base)
                 }
                 Op::Param { .. } | Op::Var { .. } | Op::Construct { .. } => self.note_type(ty),
-                Op::Mention { value } => self.charge(value, Uses::MENTION),
+                _ => self.rare_derivation(id, op, ty),
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn rare_derivation(&mut self, id: InstId, op: Op, ty: TypeId) {
+        match op {
+            Op::Convert { .. } if ty.space() == Some(AddressSpace::Device) => {
+                self.current.features |= Features::DEVICE_ADDRESSES;
+            }
+            Op::Convert { value } => self.derive(id, value),
+            Op::Let { value, .. } => {
+                self.note_type(ty);
+                self.derive(id, value);
+            }
+            Op::Intrinsic { overload, args, .. } if matches!(overload.intrinsic(), Intrinsic::BufferView | Intrinsic::BufferArrayView) => {
+                self.derive(id, self.module.code[args][0]);
+            }
+            _ => {}
+        }
+    }
+
+    fn accesses(&mut self, insts: Run<InstId>) {
+        let is_access = |inst: &Inst| matches!(inst.op, Op::Load { .. } | Op::Store { .. });
+        for (_, inst) in self.module.code.pick(insts, is_access) {
+            if let Op::Load { pointer } | Op::Store { pointer, .. } = inst.op {
+                self.charge(pointer, if inst.ty == TypeId::VOID { Uses::WRITE } else { Uses::READ });
+            }
+        }
+    }
+
+    /// The calls, whether each is conditional, and the other statements that count.
+    fn calls(&mut self, insts: Run<InstId>) -> Option<()> {
+        let code = &self.module.code;
+        let matters = |Inst { op, .. }: &Inst| {
+            op.is_marker()
+                | matches!(op, Op::Call { .. } | Op::Intrinsic { .. } | Op::Mention { .. } | Op::Return { .. } | Op::Discard)
+        };
+        // Above zero inside a construct, and from the first `return` on.
+        let mut conditions = 0_u32;
+        for (id, Inst { op, .. }) in code.pick(insts, matters) {
+            let site = Site { call: id, is_conditional: conditions != 0 };
+            conditions += u32::from(op.opens_construct() | matches!(op, Op::Return { .. }));
+            conditions -= u32::from(matches!(op, Op::End | Op::Merge { .. }));
+            match *op {
                 Op::Call { function, args } => self.call(site, function, &code[args])?,
                 Op::Intrinsic { overload, severity, args } => {
                     if severity.is_some() {
@@ -158,21 +205,13 @@ impl Scanner<'_> {
                         self.intrinsic(site, overload, &code[args]);
                     }
                 }
-                Op::If { .. }
-                | Op::Loop { .. }
-                | Op::Switch { .. }
-                | Op::ShortCircuit { .. }
-                | Op::Return { .. } => conditions += 1,
-                Op::End | Op::Merge { .. } => conditions -= 1,
+                Op::Mention { value } => self.charge(value, Uses::MENTION),
                 Op::Discard => {
                     self.current.actions |= Actions::DISCARDS;
                     self.current.stages &= Stages::FRAGMENT;
                 }
                 _ => {}
             }
-        }
-        if has_f16 {
-            self.current.features |= Features::F16;
         }
         Some(())
     }
@@ -211,6 +250,7 @@ impl Scanner<'_> {
     fn use_global(&mut self, id: GlobalId, uses: Uses) {
         let uses = uses | Uses::MENTION;
         if !self.pages[id.index() / Page::LEN].uses[id.index() % Page::LEN].contains(uses) {
+            cold_path();
             self.add_use(id, uses);
         }
     }
@@ -338,7 +378,6 @@ impl Scanner<'_> {
             self.sample(target, args[at]);
         }
         if matches!(intrinsic, Intrinsic::BufferView | Intrinsic::BufferArrayView) {
-            self.derive(site.call, target);
             self.info.sites.push(site);
         }
     }

@@ -96,12 +96,14 @@ impl Shader {
         mut found: Vec<Diagnostic>,
         sources: SourceMap,
     ) -> Result<Self, Error> {
-        let info = module.as_ref().and_then(|module| xlate_validator::validate(module, &mut found));
+        let program = module.and_then(|module| {
+            let info = xlate_validator::validate(&module, &mut found)?;
+            Some(Arc::new(Program { module, info, origin }))
+        });
         found.sort_by_key(|diagnostic| diagnostic.place.as_ref().map(|place| place.span.start));
         let found = Diagnostics::new(Arc::new(sources), found);
-        let Some((module, info)) = module.zip(info) else { return Err(Error::rejection(found)) };
-        let content = Content::Program(Arc::new(Program { module, info, origin }));
-        Ok(Self { content, warnings: Arc::new(found) })
+        let Some(program) = program else { return Err(Error::rejection(found)) };
+        Ok(Self { content: Content::Program(program), warnings: Arc::new(found) })
     }
 
     /// What messages call it.

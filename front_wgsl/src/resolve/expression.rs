@@ -45,13 +45,12 @@ impl Resolver<'_> {
     #[inline(always)]
     fn step(&mut self, node: &Node, stack: &mut Vec<Operand>, top: Operand) -> Result<Operand> {
         let span = node.span;
-        if let NodeKind::Leaf(slot) = node.kind {
-            stack.push(top);
-            return self.leaf(slot, span);
-        }
         self.template_depth = node.template_depth;
         match node.kind {
-            NodeKind::Leaf(_) => Err(Reported),
+            NodeKind::Leaf(slot) => {
+                stack.push(top);
+                self.leaf(slot, span)
+            }
             NodeKind::Template { symbol, templates } => {
                 consume(stack, top, templates.into(), |it| self.global_name(symbol, it, span))
             }

@@ -219,6 +219,7 @@ impl Legalizer<'_> {
     }
 
     /// Likewise, for an override-expression or for the first use of a global.
+    #[cold]
     #[inline(never)]
     fn first_operand(&mut self, value: Value) -> Operand {
         let Some(id) = value.as_global() else { return self.override_value(value).into() };
@@ -239,6 +240,7 @@ impl Legalizer<'_> {
         }
     }
 
+    #[cold]
     #[inline(never)]
     fn other_value(&mut self, value: Value) -> Value {
         let operand = self.operand(value);

@@ -65,6 +65,7 @@ impl Reserved {
         {
             return Level::Member;
         }
-        self.words.find(key).map_or(Level::Never, |(_, level)| LEVELS[usize::from(level)])
+        let listed = self.words.may_have(key).then(|| self.words.find(key)).flatten();
+        listed.map_or(Level::Never, |(_, level)| LEVELS[usize::from(level)])
     }
 }

@@ -5,6 +5,7 @@
 //! what writes or involves other invocations stays in its own control flow. A pointer is never a statement:
 //! its path is repeated at each use, with the indices held in temporaries if need be.
 
+use std::hint::cold_path;
 use std::ops::Range;
 
 use xlate_ir::{
@@ -341,6 +342,7 @@ impl Schedule<'_> {
         plan.burden = Burden { depth: burden.depth + 1, ..burden };
         plan.place = place;
         if !uses.is_single() || burden.depth > DEEPEST {
+            cold_path();
             self.limit_inlining(id, uses.count(), burden.depth);
         }
     }
@@ -379,7 +381,11 @@ impl Schedule<'_> {
         let is_doubtful = (operand.rank() < self.latest_hazard) | (demand == Demand::Repeatable);
         let doubts = plan.place as u8 & (Place::Initializer as u8 - u8::from(!is_doubtful))
             | (plan.burden.footprint & Footprint::OBSERVABLE).bits();
-        if doubts == 0 { plan.burden } else { self.take_with_care(operand, user, demand) }
+        if doubts == 0 {
+            return plan.burden;
+        }
+        cold_path();
+        self.take_with_care(operand, user, demand)
     }
 
     #[inline(never)]

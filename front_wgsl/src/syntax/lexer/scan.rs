@@ -101,15 +101,14 @@ fn sign_bytes(chunk: u8x16) -> u8x16 {
 /// The number of bytes at the start of `bytes` that `goes_on` marks. It must not mark zero.
 #[inline(always)]
 fn run_length(bytes: &[u8], goes_on: impl Fn(u8x16) -> u8x16) -> usize {
-    let mut length = 0;
-    loop {
-        let chunk = u8x16::from_array(head_of(&bytes[length..]));
-        let run = goes_on(chunk).to_bitmask().trailing_ones() as usize;
-        length += run;
-        if run < LANES {
-            return length;
+    let run = |chunk| goes_on(u8x16::from_array(chunk)).to_bitmask().trailing_ones() as usize;
+    let (chunks, tail) = bytes.as_chunks();
+    for (number, &chunk) in chunks.iter().enumerate() {
+        if let length @ ..LANES = run(chunk) {
+            return number * LANES + length;
         }
     }
+    chunks.len() * LANES + run(head_of(tail))
 }
 
 /// The number of ASCII letters, digits and underscores at the start of `bytes`.

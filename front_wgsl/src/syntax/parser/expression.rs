@@ -264,10 +264,12 @@ impl Parser<'_, '_> {
             }
             let Pending { group, node, start, .. } = *top;
             self.pending.pop();
-            if let NodeKind::AddressOf = node {
-                self.set_role(Role::Place);
+            if group == Group::PREFIX {
+                self.expression_depth -= 1;
+                if self.ast.source.as_bytes()[start as usize] == b'&' {
+                    self.set_role(Role::Place);
+                }
             }
-            self.expression_depth -= usize::from(group == Group::PREFIX);
             *span = self.push_node(node, Role::Value, Span { start, ..*span });
         }
         Group::WHOLE
