@@ -82,7 +82,7 @@ impl Key {
     #[inline(always)]
     pub(super) const fn hash(self) -> u64 {
         // Their bytes are in no UTF-8, so neither factor is zero.
-        let (low, high) = (self.0 ^ 0xff51_afd7_ed55_8ccd, self.1 ^ 0xc1ce_b9fe_1a85_ec53);
+        let (low, high) = (self.0 ^ 0xffff_ffff_ed55_8ccd, self.1 ^ 0xc1ce_b9fe_1a85_ec53);
         let product = low as u128 * high as u128;
         product as u64 ^ (product >> u64::BITS) as u64
     }

@@ -9,10 +9,13 @@ mod number;
 mod scan;
 mod templates;
 
+use std::hint::cold_path;
+
+use fearless_simd::{Level, Simd, dispatch};
 use xlate_ir::spelling::Key;
 use xlate_ir::{Diagnostic, Literal, Span};
 
-use self::scan::{Pieces, WINDOW};
+use self::scan::{Class, Pieces, WINDOW};
 use self::templates::Templates;
 use super::symbols::Symbols;
 use super::token::{Kind, Token};
@@ -21,6 +24,9 @@ use crate::{Code, habits};
 
 /// The most tokens that get room before the text has shown how dense it is.
 const FIRST_TOKENS: usize = 1 << 12;
+
+/// The bytes that the keys in a window are read from.
+const TAIL: usize = WINDOW + Key::BYTES;
 
 /// What the lexer hands to the parser.
 pub(super) struct Lexed<'a> {
@@ -32,14 +38,19 @@ pub(super) struct Lexed<'a> {
 pub(super) fn lex<'a>(source: &'a str, reporter: &mut Reporter) -> Lexed<'a> {
     let mut lexer = Lexer {
         source,
+        tail: tail_of(source.as_bytes()),
         tokens: Vec::with_capacity(FIRST_TOKENS.min(source.len() / 3 + 8)),
         symbols: Symbols::with_capacity(source.len().isqrt() * 7 / 4),
         templates: Templates::default(),
+        level: Level::new(),
         reporter,
     };
-    let mut at = 0;
-    while at < source.len() {
-        at = lexer.window(at);
+    let mut window = Window::at(0);
+    while let Some((at, length)) = dispatch!(lexer.level, simd => lexer.known_pieces(simd, &mut window)) {
+        let end = lexer.piece(at, length);
+        if end != at + length || length == 0 {
+            window = Window::at(end);
+        }
     }
     let Lexer { mut tokens, symbols, mut templates, .. } = lexer;
     templates.discover(&mut tokens);
@@ -51,53 +62,61 @@ pub(super) fn lex<'a>(source: &'a str, reporter: &mut Reporter) -> Lexed<'a> {
 /// Each method takes the offset of what it reads, and returns the offset after it.
 struct Lexer<'a, 'r> {
     source: &'a str,
+    /// The end of the source, and then as many blanks.
+    tail: [u8; 2 * TAIL],
     tokens: Vec<Token>,
     symbols: Symbols<'a>,
     templates: Templates,
+    /// The vector instructions that the machine has.
+    level: Level,
     reporter: &'r mut Reporter,
 }
 
-impl Lexer<'_, '_> {
-    /// The tokens in the next [`WINDOW`] bytes, as far as each is one piece.
-    #[inline(never)]
-    fn window(&mut self, base: usize) -> usize {
-        let (rest, mut padded) = (&self.source.as_bytes()[base..], None);
-        let text: &[u8; WINDOW + Key::BYTES] =
-            rest.first_chunk().unwrap_or_else(|| padded.insert(with_blanks(rest)));
-        let mut pieces = Pieces::new(text.first_chunk().expect("it is longer"));
-        while let Some((offset, length)) = self.known_pieces(&mut pieces, text, base) {
-            let end = self.piece(base + offset, length);
-            if end != base + offset + length {
-                return end;
-            }
-        }
-        match pieces.rest() {
-            0 => self.token(base),
-            rest => base + rest,
-        }
-    }
+/// The pieces that are left of the [`WINDOW`] bytes from `start` on.
+#[derive(Clone, Copy)]
+struct Window {
+    start: usize,
+    pieces: Pieces,
+}
 
-    /// Takes `pieces` up to the first that is not found at a glance, and gives that. It calls nothing, so
-    /// that its state stays in registers.
+impl Window {
+    /// One that is used up, and after which the text goes on at `start`.
+    fn at(start: usize) -> Self {
+        Self { start, pieces: Pieces::NONE }
+    }
+}
+
+impl Lexer<'_, '_> {
+    /// Takes pieces up to the first that is not found at a glance, and gives its offset and its length.
+    /// That is zero if no window holds it. Nothing is called, so that the state stays in registers.
     #[inline(always)]
-    fn known_pieces(
-        &mut self,
-        pieces: &mut Pieces,
-        text: &[u8; WINDOW + Key::BYTES],
-        base: usize,
-    ) -> Option<(usize, usize)> {
+    fn known_pieces(&mut self, simd: impl Simd, window: &mut Window) -> Option<(usize, usize)> {
         let (tokens, glance) = (&mut self.tokens, self.symbols.glance());
-        pieces.find(|&(offset, length)| {
-            let head = text[offset..].first_chunk().expect("it is longer");
-            if length < Key::BYTES
-                && let Some((kind, index)) = glance(Key::short(head, length))
-                && tokens.len() != tokens.capacity()
-            {
-                tokens.push(Token { kind, index, span: span(base + offset, length) });
-                return false;
+        let (Window { mut start, mut pieces }, mut is_new) = (*window, false);
+        loop {
+            let rest = self.source.as_bytes().get(start..).filter(|rest| !rest.is_empty())?;
+            let text: &[u8; TAIL] = rest.first_chunk().unwrap_or_else(|| self.tail[TAIL - rest.len()..].first_chunk().expect("it is longer"));
+            if is_new {
+                pieces = Pieces::new(simd, text.first_chunk().expect("it is longer"));
             }
-            true
-        })
+            while let Some((offset, length)) = pieces.next() {
+                let head = text[offset..].first_chunk().expect("it is longer");
+                if length < Key::BYTES
+                    && let Some((kind, index)) = glance(Key::short(head, length))
+                    && tokens.len() != tokens.capacity()
+                {
+                    tokens.push(Token { kind, index, span: span(start + offset, length) });
+                } else {
+                    cold_path();
+                    *window = Window { start, pieces };
+                    return Some((start + offset, length));
+                }
+            }
+            if is_new && pieces.rest() == 0 {
+                return Some((start, 0));
+            }
+            (start, is_new) = (start + pieces.rest(), true);
+        }
     }
 
     /// The first token of the piece of `length` bytes, or a comment.
@@ -106,6 +125,7 @@ impl Lexer<'_, '_> {
         let rest = &self.source.as_bytes()[at..];
         let symbol = match self.symbols.find(rest, length) {
             Ok(symbol) => symbol,
+            Err(_) if length == 0 => return self.token(at),
             Err(place) if place.is_ascii() && rest[0].is_ascii_alphabetic() => {
                 self.symbols.insert(place, &self.source[at..at + length], None)
             }
@@ -169,7 +189,7 @@ impl Lexer<'_, '_> {
 
     /// A word of any length, in any script.
     fn word(&mut self, at: usize) -> usize {
-        let mut length = scan::word(self.rest(at));
+        let mut length = Class::Word.run_length(self.level, self.rest(at));
         if let [0x80..=0xff, ..] = self.rest(at + length) {
             length += identifier_length(&self.source[at + length..]);
         }
@@ -217,14 +237,14 @@ impl Lexer<'_, '_> {
     fn line_comments(&self, mut at: usize) -> usize {
         while self.rest(at).starts_with(b"//") {
             at = self.line_comment(at);
-            at += scan::blank(self.rest(at));
+            at += Class::Blank.run_length(self.level, self.rest(at));
         }
         at
     }
 
     fn line_comment(&self, mut at: usize) -> usize {
         loop {
-            at += scan::plain_text(self.rest(at));
+            at += Class::Plain.run_length(self.level, self.rest(at));
             match self.rest(at) {
                 // A null character is an error even here, and the main loop reports it.
                 [] | [0 | b'\n'..=b'\r', ..] | [0xc2, 0x85, ..] | [0xe2, 0x80, 0xa8 | 0xa9, ..] => {
@@ -292,11 +312,10 @@ fn span(at: usize, length: usize) -> Span {
     Span::new(at as u32, (at + length) as u32)
 }
 
-#[cold]
-fn with_blanks<const N: usize>(text: &[u8]) -> [u8; N] {
-    let mut padded = [b' '; N];
-    padded[..text.len()].copy_from_slice(text);
-    padded
+fn tail_of(text: &[u8]) -> [u8; 2 * TAIL] {
+    let (mut tail, length) = ([b' '; _], text.len().min(TAIL));
+    tail[TAIL - length..TAIL].copy_from_slice(&text[text.len() - length..]);
+    tail
 }
 
 /// The length of the identifier that goes on at the start of `text`.
