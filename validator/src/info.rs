@@ -1,6 +1,5 @@
 //! What validation learns about each function. Later stages read this and never work it out again.
 
-use std::hint::select_unpredictable;
 use std::ops::Index;
 
 use bitflags::bitflags;
@@ -242,10 +241,7 @@ impl ModuleInfo {
     /// The global, local variable or parameter that a pointer, a texture or a sampler comes from.
     #[inline]
     pub fn root(&self, value: Value) -> Value {
-        // Any other operand finds some entry too and ignores it, which saves a branch.
-        let roots = self.roots.as_slice();
-        let found = roots.get(value.rank().min(roots.len().saturating_sub(1))).copied().flatten();
-        select_unpredictable(value.as_inst().is_some(), found.unwrap_or(value), value)
+        value.as_inst().and_then(|id| self.roots[id]).unwrap_or(value)
     }
 
     #[inline]

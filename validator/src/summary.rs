@@ -1,4 +1,4 @@
-//! The scan of every function, which fills a [`ModuleInfo`].
+//! The one scan of every instruction, which fills a [`ModuleInfo`].
 //!
 //! Callees come first, so a call just merges the callee's summary. Each pointer and texture is followed
 //! to its root as it is defined, and a use of it is charged to that global or parameter.
@@ -120,9 +120,7 @@ impl Scanner<'_> {
         self.current.params = Slice::since(params, &info.params);
 
         self.note_type(function.result);
-        self.derivations(function.insts);
-        self.accesses(function.insts);
-        self.calls(function.insts)?;
+        self.instructions(function.insts)?;
 
         self.current.globals = self.take_pages();
         self.current.callees = Slice::since(callees, &self.info.callees);
@@ -136,65 +134,30 @@ impl Scanner<'_> {
         Some(())
     }
 
-    /// Follows each pointer and texture to its root, and looks into the types.
-    fn derivations(&mut self, insts: Run<InstId>) {
+    fn instructions(&mut self, insts: Run<InstId>) -> Option<()> {
         let code = &self.module.code;
-        let is_plain = |ty: TypeId| (ty.is_numeric() | (ty == TypeId::VOID)) & !ty.is_made_of(Scalar::F16);
-        for (id, &Inst { op, ty, .. }) in code.pick(insts, |inst| !is_plain(inst.ty)) {
-            if ty.pointee().is_made_of(Scalar::F16) {
-                self.current.features |= Features::F16;
-            }
-            match op {
-                Op::Index { base, .. } | Op::Member { base, .. } | Op::View { buffer: base, .. } => {
-                    self.derive(id, base)
-                }
-                Op::Param { .. } | Op::Var { .. } | Op::Construct { .. } => self.note_type(ty),
-                _ => self.rare_derivation(id, op, ty),
-            }
-        }
-    }
-
-    #[inline(never)]
-    fn rare_derivation(&mut self, id: InstId, op: Op, ty: TypeId) {
-        match op {
-            Op::Convert { .. } if ty.space() == Some(AddressSpace::Device) => {
-                self.current.features |= Features::DEVICE_ADDRESSES;
-            }
-            Op::Convert { value } => self.derive(id, value),
-            Op::Let { value, .. } => {
-                self.note_type(ty);
-                self.derive(id, value);
-            }
-            Op::Intrinsic { overload, args, .. } if matches!(overload.intrinsic(), Intrinsic::BufferView | Intrinsic::BufferArrayView) => {
-                self.derive(id, self.module.code[args][0]);
-            }
-            _ => {}
-        }
-    }
-
-    fn accesses(&mut self, insts: Run<InstId>) {
-        let is_access = |inst: &Inst| matches!(inst.op, Op::Load { .. } | Op::Store { .. });
-        for (_, inst) in self.module.code.pick(insts, is_access) {
-            if let Op::Load { pointer } | Op::Store { pointer, .. } = inst.op {
-                self.charge(pointer, if inst.ty == TypeId::VOID { Uses::WRITE } else { Uses::READ });
-            }
-        }
-    }
-
-    /// The calls, whether each is conditional, and the other statements that count.
-    fn calls(&mut self, insts: Run<InstId>) -> Option<()> {
-        let code = &self.module.code;
-        let matters = |Inst { op, .. }: &Inst| {
-            op.is_marker()
-                | matches!(op, Op::Call { .. } | Op::Intrinsic { .. } | Op::Mention { .. } | Op::Return { .. } | Op::Discard)
-        };
         // Above zero inside a construct, and from the first `return` on.
         let mut conditions = 0_u32;
-        for (id, Inst { op, .. }) in code.pick(insts, matters) {
+        let mut has_f16 = false;
+        for (id, &Inst { op, ty, .. }) in insts.into_iter().zip(&code[insts]) {
+            has_f16 |= ty.pointee().is_made_of(Scalar::F16);
             let site = Site { call: id, is_conditional: conditions != 0 };
-            conditions += u32::from(op.opens_construct() | matches!(op, Op::Return { .. }));
-            conditions -= u32::from(matches!(op, Op::End | Op::Merge { .. }));
-            match *op {
+            match op {
+                Op::Load { pointer } => self.charge(pointer, Uses::READ),
+                Op::Store { pointer, .. } => self.charge(pointer, Uses::WRITE),
+                Op::Convert { .. } if ty.space() == Some(AddressSpace::Device) => {
+                    self.current.features |= Features::DEVICE_ADDRESSES;
+                }
+                Op::Index { base, .. }
+                | Op::Member { base, .. }
+                | Op::View { buffer: base, .. }
+                | Op::Convert { value: base } => self.derive(id, base),
+                Op::Let { value, .. } if !ty.is_numeric() => {
+                    self.note_type(ty);
+                    self.derive(id, value);
+                }
+                Op::Param { .. } | Op::Var { .. } | Op::Construct { .. } => self.note_type(ty),
+                Op::Mention { value } => self.charge(value, Uses::MENTION),
                 Op::Call { function, args } => self.call(site, function, &code[args])?,
                 Op::Intrinsic { overload, severity, args } => {
                     if severity.is_some() {
@@ -205,13 +168,21 @@ impl Scanner<'_> {
                         self.intrinsic(site, overload, &code[args]);
                     }
                 }
-                Op::Mention { value } => self.charge(value, Uses::MENTION),
+                Op::If { .. }
+                | Op::Loop { .. }
+                | Op::Switch { .. }
+                | Op::ShortCircuit { .. }
+                | Op::Return { .. } => conditions += 1,
+                Op::End | Op::Merge { .. } => conditions -= 1,
                 Op::Discard => {
                     self.current.actions |= Actions::DISCARDS;
                     self.current.stages &= Stages::FRAGMENT;
                 }
                 _ => {}
             }
+        }
+        if has_f16 {
+            self.current.features |= Features::F16;
         }
         Some(())
     }
@@ -378,6 +349,7 @@ impl Scanner<'_> {
             self.sample(target, args[at]);
         }
         if matches!(intrinsic, Intrinsic::BufferView | Intrinsic::BufferArrayView) {
+            self.derive(site.call, target);
             self.info.sites.push(site);
         }
     }

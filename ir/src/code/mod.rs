@@ -16,7 +16,7 @@ pub use self::op::Op;
 pub use self::operator::{BinaryFlags, BinaryOp, UnaryOp};
 pub use self::value::{Value, ValueKind};
 pub use self::value_map::ValueMap;
-use crate::{Arena, Run, Span, TypeId, handle, pick};
+use crate::{Arena, Run, Span, TypeId, handle};
 
 handle! {
     /// An [`Inst`] in [`Code`].
@@ -114,16 +114,6 @@ impl Code {
             Some(list) => self[list].iter().for_each(|&value| visit(value)),
             None => op.for_each_inline_operand(|value| visit(*value)),
         }
-    }
-
-    /// Those of `insts` that are `wanted`. See [`pick`].
-    #[inline(always)]
-    pub fn pick(
-        &self,
-        insts: Run<InstId>,
-        wanted: impl Fn(&Inst) -> bool,
-    ) -> impl Iterator<Item = (InstId, &Inst)> {
-        pick(&self[insts], wanted).map(move |(offset, inst)| (insts.at(offset), inst))
     }
 
     /// The marker after `marker` in the same construct; none after `End` or `Merge`.

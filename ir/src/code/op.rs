@@ -130,7 +130,7 @@ impl Op {
 
     /// Whether it is the first marker of a construct.
     #[inline]
-    pub const fn opens_construct(&self) -> bool {
+    pub(crate) const fn opens_construct(&self) -> bool {
         matches!(
             self,
             Self::If { .. } | Self::Loop { .. } | Self::Switch { .. } | Self::ShortCircuit { .. }

@@ -2,7 +2,7 @@
 //! so each kind is gathered by a scan of its own.
 
 use smallvec::SmallVec;
-use xlate_ir::{Function, GlobalId, Holds, Inst, InstId, Module, Op, Run, Value};
+use xlate_ir::{Function, GlobalId, Holds, InstId, Module, Op, Run, Value};
 
 /// What is known about one source instruction.
 #[derive(Clone, Copy, Default)]
@@ -46,7 +46,7 @@ impl<'a> Survey<'a> {
     /// Lists the indexed buffers, and the indexed values if they are `wanted`.
     pub fn scan_indices(&mut self, wanted: bool) {
         let module = self.module;
-        for (_, inst) in module.code.pick(self.function, |inst| matches!(inst.op, Op::Index { .. })) {
+        for inst in &module.code[self.function] {
             let Op::Index { base, index } = inst.op else { continue };
             let ty = module.type_of(base);
             if !ty.is_pointer() {
@@ -82,11 +82,7 @@ impl<'a> Survey<'a> {
     fn scan_writes(&mut self) {
         let (module, code) = (self.module, &self.module.code);
         self.notes.resize(self.function.len(), Note::default());
-        let may_write = |inst: &Inst| {
-            matches!(inst.op, Op::Store { .. } | Op::Call { .. })
-                | matches!(inst.op, Op::Let { .. }) & inst.ty.is_pointer()
-        };
-        for (id, inst) in code.pick(self.function, may_write) {
+        for (id, inst) in self.function.into_iter().zip(&code[self.function]) {
             match inst.op {
                 Op::Store { pointer, .. } => {
                     if let Some(variable) = self.variable(pointer) {
@@ -94,7 +90,7 @@ impl<'a> Survey<'a> {
                     }
                     self.change(pointer, id);
                 }
-                Op::Let { value, .. } => {
+                Op::Let { value, .. } if inst.ty.is_pointer() => {
                     self.escape(value, InstId::new(self.function.range().end));
                 }
                 Op::Call { args, .. } => {

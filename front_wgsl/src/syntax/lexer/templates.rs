@@ -3,10 +3,7 @@
 //! A `<` after a name is a candidate. It opens a template list if a `>` follows at the same
 //! bracket depth before anything that cannot be inside an expression.
 
-use std::cell::Cell;
-
 use smallvec::SmallVec;
-use xlate_ir::pick;
 
 use crate::syntax::token::{Kind, Token};
 
@@ -22,35 +19,25 @@ pub(super) struct Templates {
 impl Templates {
     /// Marks the template lists that end among the tokens since the last call.
     pub fn discover(&mut self, tokens: &mut [Token]) {
-        let (first, count) = (self.next, tokens.len());
-        let tokens = Cell::from_mut(tokens).as_slice_of_cells();
-        self.settle(tokens);
-        // Depths are only compared with those of candidates, so without one no other token matters.
-        for (offset, _) in pick(&tokens[first..], |token| token.get().kind == Kind::Less) {
-            let at = first + offset;
-            match &tokens[at.saturating_sub(1)..] {
-                _ if at < self.next => {}
+        let count = tokens.len();
+        loop {
+            if self.pending.is_empty() {
+                // Depths are only compared with those of candidates, so without one no token matters.
+                self.next +=
+                    tokens[self.next..].iter().take_while(|it| it.kind != Kind::Less).count();
+            }
+            match &mut tokens[self.next.saturating_sub(1)..] {
                 // Most lists are as simple as `vec3<f32>`.
                 [name, open, argument, close, ..]
-                    if [name, open, argument, close].map(|it| it.get().kind) == SIMPLE =>
+                    if [name.kind, open.kind, argument.kind, close.kind] == SIMPLE
+                        && self.next > 0 =>
                 {
-                    mark(open, close)
+                    (open.kind, close.kind) = (Kind::OpenTemplate, Kind::CloseTemplate);
+                    self.next += 3;
                 }
-                _ if at > 0 && matches!(tokens[at - 1].get().kind, Kind::Name | Kind::Var) => {
-                    self.pending.push((at, self.depth));
-                    self.next = at + 1;
-                    self.settle(tokens);
-                }
-                _ => {}
+                _ if self.next < count => self.step(tokens),
+                _ => return,
             }
-        }
-        self.next = count;
-    }
-
-    /// Goes on until no candidate is left, or no token.
-    fn settle(&mut self, tokens: &[Cell<Token>]) {
-        while !self.pending.is_empty() && self.next < tokens.len() {
-            self.step(tokens);
         }
     }
 
@@ -60,14 +47,16 @@ impl Templates {
         self.has_innermost()
     }
 
-    fn step(&mut self, tokens: &[Cell<Token>]) {
+    fn step(&mut self, tokens: &mut [Token]) {
         let at = self.next;
         self.next += 1;
-        match tokens[at].get().kind {
-            Kind::Less if matches!(tokens[at - 1].get().kind, Kind::Name | Kind::Var) => {
+        match tokens[at].kind {
+            Kind::Less if at > 0 && matches!(tokens[at - 1].kind, Kind::Name | Kind::Var) => {
                 self.pending.push((at, self.depth));
             }
-            Kind::Greater if let Some(opener) = self.take_innermost() => mark(&tokens[opener], &tokens[at]),
+            Kind::Greater if let Some(opener) = self.take_innermost() => {
+                (tokens[opener].kind, tokens[at].kind) = (Kind::OpenTemplate, Kind::CloseTemplate);
+            }
             Kind::OpenParen | Kind::OpenBracket => self.depth += 1,
             kind @ (Kind::CloseParen | Kind::CloseBracket | Kind::AndAnd | Kind::OrOr) => {
                 while self.take_innermost().is_some() {}
@@ -89,11 +78,6 @@ impl Templates {
     fn take_innermost(&mut self) -> Option<usize> {
         if self.has_innermost() { self.pending.pop().map(|(token, _)| token) } else { None }
     }
-}
-
-fn mark(open: &Cell<Token>, close: &Cell<Token>) {
-    open.update(|token| Token { kind: Kind::OpenTemplate, ..token });
-    close.update(|token| Token { kind: Kind::CloseTemplate, ..token });
 }
 
 const SIMPLE: [Kind; 4] = [Kind::Name, Kind::Less, Kind::Name, Kind::Greater];

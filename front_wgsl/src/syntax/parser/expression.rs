@@ -263,13 +263,13 @@ impl Parser<'_, '_> {
                 return top.group;
             }
             let Pending { group, node, start, .. } = *top;
-            self.pending.pop();
             if group == Group::PREFIX {
                 self.expression_depth -= 1;
-                if self.ast.source.as_bytes()[start as usize] == b'&' {
+                if let NodeKind::AddressOf = top.node {
                     self.set_role(Role::Place);
                 }
             }
+            self.pending.pop();
             *span = self.push_node(node, Role::Value, Span { start, ..*span });
         }
         Group::WHOLE
