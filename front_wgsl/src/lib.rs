@@ -24,11 +24,15 @@ mod syntax;
 
 use std::sync::Arc;
 
-use xlate_ir::{Diagnostic, Module};
+use xlate_ir::{Diagnostic, Module, Scratch};
 
 pub use self::code::Code;
 use self::report::{Reporter, source_too_large};
 pub use self::syntax::link::{LinkOptions, Linked, Load, ModuleCache, link, uses_wesl};
+
+/// What the tables of a usual source take.
+const SCRATCH_BYTES: usize = 20 << 10;
+const SCRATCH_PER_BYTE: usize = 9;
 
 /// What is accepted beyond standard WGSL.
 #[derive(Clone, Copy, Debug, Default)]
@@ -56,7 +60,8 @@ pub fn parse_with(
         return None;
     }
     let mut reporter = Reporter::default();
-    let ast = syntax::parse(source, &mut reporter);
+    let scratch = Scratch::new(SCRATCH_BYTES + SCRATCH_PER_BYTE * source.len());
+    let ast = syntax::parse(source, &scratch, &mut reporter);
     let module = resolve::resolve(&ast, source.clone(), options, &mut reporter);
     let is_valid = !reporter.has_errors();
     diagnostics.append(&mut reporter.finish());

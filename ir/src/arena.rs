@@ -3,7 +3,7 @@
 use std::fmt;
 use std::marker::PhantomData;
 use std::num::NonZeroU32;
-use std::ops::{Index, IndexMut};
+use std::ops::{DerefMut, Index, IndexMut};
 
 /// A position in an [`Arena`]. Declare one with [`handle!`](crate::handle).
 pub trait Handle: Copy {
@@ -67,11 +67,24 @@ macro_rules! handle {
     };
 }
 
+/// Where an [`Arena`] keeps its elements: on the heap, or in a [`Scratch`](crate::Scratch).
+pub trait Storage<T>: DerefMut<Target = [T]> {
+    /// Appends `item`.
+    fn push(&mut self, item: T);
+}
+
+impl<T> Storage<T> for Vec<T> {
+    #[inline]
+    fn push(&mut self, item: T) {
+        self.push(item);
+    }
+}
+
 /// A vector indexed by one kind of handle: the things themselves, or a side table of facts about them.
 #[derive(Clone, PartialEq, Eq)]
-pub struct Arena<H, T> {
-    items: Vec<T>,
-    handle: PhantomData<fn(H) -> H>,
+pub struct Arena<H, T, S = Vec<T>> {
+    items: S,
+    handle: PhantomData<fn(H) -> T>,
 }
 
 impl<H: Handle, T> Arena<H, T> {
@@ -97,6 +110,14 @@ impl<H: Handle, T> Arena<H, T> {
         T: Copy,
     {
         clone_with_room(&self.items, more).into()
+    }
+
+}
+
+impl<H: Handle, T, S: Storage<T>> Arena<H, T, S> {
+    #[inline]
+    pub(crate) fn stored_in(items: S) -> Self {
+        Self { items, handle: PhantomData }
     }
 
     /// Appends `item`.
@@ -151,7 +172,7 @@ impl<H: Handle, T> Arena<H, T> {
 
     /// The vector underneath, to resize, clear or change in bulk.
     #[inline]
-    pub fn as_mut_vec(&mut self) -> &mut Vec<T> {
+    pub fn as_mut_vec(&mut self) -> &mut S {
         &mut self.items
     }
 
@@ -164,7 +185,7 @@ impl<H: Handle, T> Arena<H, T> {
 
 /// A copy of `items` with room for `more`.
 #[inline]
-pub fn clone_with_room<T: Copy>(items: &[T], more: usize) -> Vec<T> {
+pub(crate) fn clone_with_room<T: Copy>(items: &[T], more: usize) -> Vec<T> {
     let mut copy = Vec::with_capacity(items.len() + more);
     copy.extend_from_slice(items);
     copy
@@ -196,7 +217,7 @@ impl<H, T: fmt::Debug> fmt::Debug for Arena<H, T> {
     }
 }
 
-impl<H: Handle, T> Index<H> for Arena<H, T> {
+impl<H: Handle, T, S: Storage<T>> Index<H> for Arena<H, T, S> {
     type Output = T;
 
     #[inline]
@@ -205,14 +226,14 @@ impl<H: Handle, T> Index<H> for Arena<H, T> {
     }
 }
 
-impl<H: Handle, T> IndexMut<H> for Arena<H, T> {
+impl<H: Handle, T, S: Storage<T>> IndexMut<H> for Arena<H, T, S> {
     #[inline]
     fn index_mut(&mut self, handle: H) -> &mut T {
         &mut self.items[handle.index()]
     }
 }
 
-impl<H: Handle, T> Index<Run<H>> for Arena<H, T> {
+impl<H: Handle, T, S: Storage<T>> Index<Run<H>> for Arena<H, T, S> {
     type Output = [T];
 
     #[inline]

@@ -14,6 +14,8 @@ mod keyword;
 pub mod limits;
 mod module;
 mod names;
+#[expect(unsafe_code, reason = "an allocator has no safe form")]
+mod scratch;
 mod source_map;
 pub mod spelling;
 pub mod text;
@@ -27,5 +29,6 @@ pub use interface::*;
 pub use intrinsics::*;
 pub use module::*;
 pub use names::*;
+pub use scratch::*;
 pub use source_map::*;
 pub use types::*;

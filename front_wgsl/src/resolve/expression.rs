@@ -1,6 +1,7 @@
 //! The loop that resolves an expression: a stack machine over its post-order nodes.
 
 use smallvec::SmallVec;
+use xlate_ir::ScratchVec;
 
 use super::Resolver;
 use super::operand::Operand;
@@ -31,7 +32,7 @@ impl Resolver<'_> {
     /// Gives the last result of `nodes`, and leaves the others on the stack above a filler.
     #[inline(never)]
     fn run(&mut self, nodes: &[Node]) -> Result<Operand> {
-        let mut stack = std::mem::take(&mut self.stack);
+        let mut stack = std::mem::replace(&mut self.stack, ScratchVec::new_in(self.ast.scratch));
         stack.clear();
         let last = nodes.iter().try_fold(Operand::NOTHING, |top, node| {
             let result = self.step(node, &mut stack, top)?;
@@ -43,14 +44,16 @@ impl Resolver<'_> {
 
     /// The result of `node`. The latest result, `top`, stays in registers and is not on the `stack`.
     #[inline(always)]
-    fn step(&mut self, node: &Node, stack: &mut Vec<Operand>, top: Operand) -> Result<Operand> {
+    fn step(&mut self, node: &Node, stack: &mut ScratchVec<Operand>, top: Operand) -> Result<Operand> {
         let span = node.span;
+        // Half of all nodes are leaves, and a test for that is guessed better than the jump below.
+        if let NodeKind::Leaf(slot) = node.kind {
+            stack.push(top);
+            return self.leaf(slot, span);
+        }
         self.template_depth = node.template_depth;
         match node.kind {
-            NodeKind::Leaf(slot) => {
-                stack.push(top);
-                self.leaf(slot, span)
-            }
+            NodeKind::Leaf(_) => unreachable!("it has been resolved"),
             NodeKind::Template { symbol, templates } => {
                 consume(stack, top, templates.into(), |it| self.global_name(symbol, it, span))
             }
@@ -87,14 +90,14 @@ impl Resolver<'_> {
 
 /// The parser puts operands before their operator, so this does not fail.
 #[inline(always)]
-fn pop(stack: &mut Vec<Operand>) -> Result<Operand> {
+fn pop(stack: &mut ScratchVec<Operand>) -> Result<Operand> {
     stack.pop().ok_or(Reported)
 }
 
 /// Hands the latest `count` results to `operation`, and removes them.
 #[inline(always)]
 fn consume(
-    stack: &mut Vec<Operand>,
+    stack: &mut ScratchVec<Operand>,
     top: Operand,
     count: usize,
     operation: impl FnOnce(&mut [Operand]) -> Result<Operand>,

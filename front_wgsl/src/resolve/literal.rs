@@ -1,7 +1,7 @@
 //! Constant scalars. One enters the module only if an instruction needs it, and each spelling is
 //! converted and interned once however often it is written.
 
-use xlate_ir::{Arena, ConstId, Constants, Literal, Scalar, Span, TypeId, Value, eval, handle};
+use xlate_ir::{ScratchArena, ConstId, Constants, Literal, Scalar, Span, TypeId, Value, eval, handle};
 
 use super::Resolver;
 use super::operand::{Form, Operand};
@@ -20,7 +20,7 @@ pub(super) struct Entry {
 #[inline(always)]
 pub(super) fn lower(
     operand: Operand,
-    literals: &mut Arena<LiteralId, Entry>,
+    literals: &mut ScratchArena<LiteralId, Entry>,
     constants: &mut Constants,
 ) -> Value {
     let Some(id) = operand.handle(Form::Literal) else { return operand.value() };

@@ -32,7 +32,7 @@ use std::sync::Arc;
 
 use hashbrown::{HashMap, HashSet};
 use xlate_ir::{
-    Arena, ConstId, Constants, Diagnostic, FunctionId, Module, Names, Run, Span, TypeId, Types,
+    Arena, ConstId, Constants, Diagnostic, FunctionId, Module, Names, Run, ScratchArena, ScratchVec, Span, TypeId, Types,
 };
 
 use self::directive::{Extensions, Filters};
@@ -53,7 +53,7 @@ pub(crate) fn resolve(
     options: Options,
     reporter: &mut Reporter,
 ) -> Module {
-    let module = empty_module(ast, source);
+    let (module, scratch) = (empty_module(ast, source), ast.scratch);
     let mut resolver = Resolver {
         ast,
         reporter,
@@ -61,16 +61,16 @@ pub(crate) fn resolve(
         options,
         extensions: Extensions::default(),
         filters: Filters::DEFAULT,
-        decls: Arena::filled(ast.symbols.len(), None),
+        decls: scratch.table(ast.symbols.len(), None),
         redeclared: HashSet::new(),
-        entities: Arena::filled(ast.decls.len(), None),
-        slots: Arena::filled(ast.symbols.len() + ast.locals.len(), None),
-        literals: Arena::with_capacity(ast.symbols.user_count() / 2 + 4),
-        members: MemberIndex::with_capacity(ast.fields.len()),
+        entities: scratch.table(ast.decls.len(), None),
+        slots: scratch.table(ast.symbols.len() + ast.locals.len(), None),
+        literals: scratch.arena(ast.symbols.user_count() / 2 + 4),
+        members: MemberIndex::with_capacity_in(ast.fields.len(), scratch),
         override_ids: HashMap::new(),
         wide_atomics: HashSet::new(),
         abstract_names: HashMap::new(),
-        stack: Vec::with_capacity(32),
+        stack: scratch.vec(32),
         template_depth: 0,
         guards: Vec::new(),
         function_locals: Run::EMPTY,
@@ -79,7 +79,7 @@ pub(crate) fn resolve(
     };
     resolver.directives();
     resolver.bind_names();
-    let order = if ast.looks_ahead { resolver.dependency_order() } else { Vec::new() };
+    let order = if ast.looks_ahead { resolver.dependency_order() } else { scratch.vec(0) };
     for (position, listed) in ast.decls.handles().into_iter().enumerate() {
         if resolver.reporter.is_full() {
             break;
@@ -135,16 +135,16 @@ struct Resolver<'a> {
     filters: Filters,
 
     /// The module-scope declaration of each name.
-    decls: Arena<Symbol, Option<DeclId>>,
+    decls: ScratchArena<'a, Symbol, Option<DeclId>>,
     /// The declarations whose name is taken again. What names one fails in silence.
     redeclared: HashSet<DeclId>,
     /// What each declaration came to, unless it has an error.
-    entities: Arena<DeclId, Option<Entity>>,
+    entities: ScratchArena<'a, DeclId, Option<Entity>>,
     /// What each local stands for unless it has an error, and each symbol once it has been used.
-    slots: Arena<Slot, Option<Operand>>,
+    slots: ScratchArena<'a, Slot, Option<Operand>>,
     /// The constant scalars so far, written or computed.
-    literals: Arena<LiteralId, literal::Entry>,
-    members: MemberIndex,
+    literals: ScratchArena<'a, LiteralId, literal::Entry>,
+    members: MemberIndex<'a>,
     /// Where each `@id` was given.
     override_ids: HashMap<u16, Span>,
     /// The types that are or hold `atomic<vec2u>`.
@@ -153,7 +153,7 @@ struct Resolver<'a> {
     abstract_names: HashMap<ConstId, xlate_ir::Name>,
 
     /// The results of the expression nodes that are not yet consumed.
-    stack: Vec<Operand>,
+    stack: ScratchVec<'a, Operand>,
     /// The number of template lists around the node being resolved.
     template_depth: u16,
     /// The `&&` and `||` whose right side is being resolved.

@@ -1,6 +1,6 @@
 //! Binds module-scope names, and orders their declarations: each after all that it mentions.
 
-use xlate_ir::{Arena, Diagnostic};
+use xlate_ir::{Diagnostic, ScratchArena, ScratchVec};
 
 use super::Resolver;
 use crate::Code;
@@ -24,13 +24,13 @@ struct Visit {
     reached_by: Option<Name>,
 }
 
-impl Resolver<'_> {
+impl<'a> Resolver<'a> {
     /// Sorts the declarations by a depth-first search.
-    pub(super) fn dependency_order(&mut self) -> Vec<DeclId> {
+    pub(super) fn dependency_order(&mut self) -> ScratchVec<'a, DeclId> {
         let ast = self.ast;
-        let mut marks = Arena::filled(ast.decls.len(), Mark::New);
-        let mut order = Vec::with_capacity(ast.decls.len());
-        let (mut path, mut waiting) = (Vec::new(), Vec::new());
+        let mut marks = ast.scratch.table(ast.decls.len(), Mark::New);
+        let mut order = ast.scratch.vec(ast.decls.len());
+        let (mut path, mut waiting) = (ast.scratch.vec(8), ast.scratch.vec(32));
         for root in ast.decls.handles() {
             if marks[root] == Mark::New {
                 path.push(self.visit(root, None, &mut marks, &mut waiting));
@@ -62,8 +62,8 @@ impl Resolver<'_> {
         &self,
         decl: DeclId,
         reached_by: Option<Name>,
-        marks: &mut Arena<DeclId, Mark>,
-        waiting: &mut Vec<(DeclId, Name)>,
+        marks: &mut ScratchArena<DeclId, Mark>,
+        waiting: &mut ScratchVec<(DeclId, Name)>,
     ) -> Visit {
         let (ast, floor) = (self.ast, waiting.len());
         marks[decl] = Mark::Open;

@@ -1,8 +1,8 @@
 //! Structures: their members and their layout (WGSL §14.4).
 
-use hashbrown::HashMap;
+use hashbrown::{DefaultHashBuilder, HashMap};
 use smallvec::SmallVec;
-use xlate_ir::{Diagnostic, Holds, Layout, Member, Run, Span, Type, TypeId};
+use xlate_ir::{Diagnostic, Holds, Layout, Member, Run, Scratch, Span, Type, TypeId};
 
 use super::Resolver;
 use super::operand::Operand;
@@ -12,7 +12,7 @@ use crate::syntax::symbols::Symbol;
 use crate::{Code, limits};
 
 /// Finds a member of a declared structure by its name: its index and its type.
-pub(super) type MemberIndex = HashMap<u64, (u32, TypeId)>;
+pub(super) type MemberIndex<'a> = HashMap<u64, (u32, TypeId), DefaultHashBuilder, &'a Scratch>;
 
 /// The key of a member in a [`MemberIndex`].
 #[inline(always)]

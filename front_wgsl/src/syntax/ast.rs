@@ -3,7 +3,7 @@
 //! An expression is a run of [`Node`]s in post-order: operands come before their operator, so a
 //! loop and a stack evaluate it, however long its chains are.
 
-use xlate_ir::{Arena, BinaryOp, Run, Span, UnaryOp, handle};
+use xlate_ir::{BinaryOp, Run, Scratch, ScratchArena, Span, UnaryOp, handle};
 
 use super::symbols::{Symbol, Symbols};
 
@@ -39,23 +39,25 @@ pub(crate) enum Owner {
 /// One source file.
 pub(crate) struct Ast<'a> {
     pub source: &'a str,
+    /// Where its tables are, and those of whoever reads it.
+    pub scratch: &'a Scratch,
     pub symbols: Symbols<'a>,
     /// Whether text was skipped after a syntax error, so that a declaration may be missing.
     pub has_gaps: bool,
     /// Whether a module-scope name is mentioned before the end of its declaration.
     pub looks_ahead: bool,
     pub directives: Vec<Directive>,
-    pub decls: Arena<DeclId, Decl>,
-    pub attributes: Arena<AttributeId, Attribute>,
-    pub blocks: Arena<BlockId, Block>,
-    pub clauses: Arena<ClauseId, Clause>,
-    pub fields: Arena<FieldId, Field>,
+    pub decls: ScratchArena<'a, DeclId, Decl>,
+    pub attributes: ScratchArena<'a, AttributeId, Attribute>,
+    pub blocks: ScratchArena<'a, BlockId, Block>,
+    pub clauses: ScratchArena<'a, ClauseId, Clause>,
+    pub fields: ScratchArena<'a, FieldId, Field>,
     /// Parameters and function-scope declarations, in source order.
-    pub locals: Arena<LocalId, Local>,
-    pub nodes: Arena<NodeId, Node>,
-    pub stmts: Arena<StmtId, Stmt>,
+    pub locals: ScratchArena<'a, LocalId, Local>,
+    pub nodes: ScratchArena<'a, NodeId, Node>,
+    pub stmts: ScratchArena<'a, StmtId, Stmt>,
     /// Context-dependent names: the arguments of directives and of some attributes.
-    pub words: Arena<WordId, Name>,
+    pub words: ScratchArena<'a, WordId, Name>,
 }
 
 /// A name, where it is written.

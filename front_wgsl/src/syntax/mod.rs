@@ -11,11 +11,13 @@ pub(crate) mod symbols;
 mod token;
 mod vocabulary;
 
+use xlate_ir::Scratch;
+
 use crate::report::Reporter;
 
 /// Parses `source`. A declaration with a syntax error is reported and left as
 /// [`ast::DeclKind::Invalid`].
-pub(crate) fn parse<'a>(source: &'a str, reporter: &mut Reporter) -> ast::Ast<'a> {
-    let lexed = lexer::lex(source, reporter);
-    parser::parse(source, lexed, reporter)
+pub(crate) fn parse<'a>(source: &'a str, scratch: &'a Scratch, reporter: &mut Reporter) -> ast::Ast<'a> {
+    let lexed = lexer::lex(source, scratch, reporter);
+    parser::parse(source, lexed, scratch, reporter)
 }

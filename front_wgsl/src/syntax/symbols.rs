@@ -4,7 +4,7 @@
 //! compile time. A run starts from a copy of it, and adds each other word and number when it is first met.
 
 use xlate_ir::spelling::Key;
-use xlate_ir::{Literal, clone_with_room, handle};
+use xlate_ir::{Literal, Scratch, ScratchVec, handle};
 
 use super::token::{FIXED, Kind};
 use super::vocabulary::{self, COMMON, Sense};
@@ -51,11 +51,11 @@ const fn place_all(slots: &mut [u32], keys: &[Key]) {
 /// Every spelling of one source text.
 pub(crate) struct Symbols<'a> {
     /// Open addressing, at most a third full.
-    slots: Vec<u32>,
+    slots: ScratchVec<'a, u32>,
     /// Each is tagged with its token.
-    keys: Vec<Key>,
+    keys: ScratchVec<'a, Key>,
     /// The symbols that are no keyword or sign.
-    user: Vec<(&'a str, Sense)>,
+    user: ScratchVec<'a, (&'a str, Sense)>,
 }
 
 /// Where a spelling that is not yet a symbol would go.
@@ -65,9 +65,9 @@ pub(super) struct Vacancy {
 }
 
 impl<'a> Symbols<'a> {
-    pub(super) fn with_capacity(count: usize) -> Self {
-        let (keys, user) = (clone_with_room(&KEYS, count), clone_with_room(COMMON, count));
-        Self { slots: SLOTS.to_vec(), keys, user }
+    pub(super) fn with_capacity(count: usize, scratch: &'a Scratch) -> Self {
+        let (keys, user) = (scratch.copy(&KEYS, count), scratch.copy(COMMON, count));
+        Self { slots: scratch.copy(&SLOTS, 0), keys, user }
     }
 
     /// The number of symbols, which is the length of a table indexed by them.
@@ -175,7 +175,7 @@ impl<'a> Symbols<'a> {
 
     #[cold]
     fn grow(&mut self) {
-        self.slots = vec![0; self.slots.len() * 4];
+        self.slots = self.slots.allocator().filled(self.slots.len() * 4, 0);
         place_all(&mut self.slots, &self.keys);
     }
 }

@@ -13,7 +13,7 @@ use std::hint::cold_path;
 
 use fearless_simd::{Level, Simd, dispatch};
 use xlate_ir::spelling::Key;
-use xlate_ir::{Diagnostic, Literal, Span};
+use xlate_ir::{Diagnostic, Literal, Scratch, Span};
 
 use self::scan::{Class, Pieces, WINDOW};
 use self::templates::Templates;
@@ -35,12 +35,12 @@ pub(super) struct Lexed<'a> {
 }
 
 #[inline(never)]
-pub(super) fn lex<'a>(source: &'a str, reporter: &mut Reporter) -> Lexed<'a> {
+pub(super) fn lex<'a>(source: &'a str, scratch: &'a Scratch, reporter: &mut Reporter) -> Lexed<'a> {
     let mut lexer = Lexer {
         source,
         tail: tail_of(source.as_bytes()),
         tokens: Vec::with_capacity(FIRST_TOKENS.min(source.len() / 3 + 8)),
-        symbols: Symbols::with_capacity(source.len().isqrt() * 7 / 4),
+        symbols: Symbols::with_capacity(source.len().isqrt() * 7 / 4, scratch),
         templates: Templates::default(),
         level: Level::new(),
         reporter,

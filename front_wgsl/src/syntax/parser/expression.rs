@@ -263,13 +263,11 @@ impl Parser<'_, '_> {
                 return top.group;
             }
             let Pending { group, node, start, .. } = *top;
-            if group == Group::PREFIX {
-                self.expression_depth -= 1;
-                if let NodeKind::AddressOf = top.node {
-                    self.set_role(Role::Place);
-                }
-            }
             self.pending.pop();
+            if let NodeKind::AddressOf = node {
+                self.set_role(Role::Place);
+            }
+            self.expression_depth -= usize::from(group == Group::PREFIX);
             *span = self.push_node(node, Role::Value, Span { start, ..*span });
         }
         Group::WHOLE

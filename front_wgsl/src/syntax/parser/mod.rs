@@ -13,7 +13,7 @@ mod scope;
 mod statement;
 
 use smallvec::SmallVec;
-use xlate_ir::{Arena, Span};
+use xlate_ir::{Scratch, ScratchVec, Span};
 
 use self::expression::Pending;
 use self::scope::Scopes;
@@ -22,7 +22,7 @@ use super::lexer::Lexed;
 use super::token::{Kind, Token};
 use crate::report::{Reporter, Result};
 
-pub(super) fn parse<'a>(source: &'a str, lexed: Lexed<'a>, reporter: &mut Reporter) -> Ast<'a> {
+pub(super) fn parse<'a>(source: &'a str, lexed: Lexed<'a>, scratch: &'a Scratch, reporter: &mut Reporter) -> Ast<'a> {
     let Lexed { tokens, symbols } = lexed;
     let count = tokens.len();
     // Large shaders are mostly statements, so the other tables grow if they need to.
@@ -30,25 +30,26 @@ pub(super) fn parse<'a>(source: &'a str, lexed: Lexed<'a>, reporter: &mut Report
     let mut parser = Parser {
         tokens: &tokens,
         position: 0,
-        scopes: Scopes::new(symbols.len()),
+        scopes: Scopes::new(symbols.len(), scratch),
         ast: Ast {
             source,
+            scratch,
             symbols,
             has_gaps: false,
             looks_ahead: false,
             directives: Vec::new(),
-            decls: Arena::with_capacity(small / 32 + 8),
-            attributes: Arena::with_capacity(small / 32 + 8),
-            blocks: Arena::with_capacity(small / 24),
-            clauses: Arena::with_capacity(small / 32),
-            fields: Arena::with_capacity(small / 16),
-            locals: Arena::with_capacity(small / 12),
-            nodes: Arena::with_capacity(count * 9 / 16),
-            stmts: Arena::with_capacity(count / 10 + small / 32),
-            words: Arena::with_capacity(8),
+            decls: scratch.arena(small / 32 + 8),
+            attributes: scratch.arena(small / 32 + 8),
+            blocks: scratch.arena(small / 24),
+            clauses: scratch.arena(small / 32),
+            fields: scratch.arena(small / 16),
+            locals: scratch.arena(small / 12),
+            nodes: scratch.arena(count * 9 / 16),
+            stmts: scratch.arena(count / 10 + small / 32),
+            words: scratch.arena(8),
         },
         open_clauses: SmallVec::new(),
-        pending: Vec::with_capacity(16),
+        pending: scratch.vec(16),
         expression_depth: 0,
         template_depth: 0,
         is_broken: false,
@@ -64,12 +65,12 @@ struct Parser<'a, 'r> {
     /// The index of the next token.
     position: usize,
     ast: Ast<'a>,
-    scopes: Scopes,
+    scopes: Scopes<'a>,
     /// The clauses of the unfinished statements. They move to the tree when their statement ends, so that
     /// siblings lie together there.
     open_clauses: SmallVec<[Clause; 8]>,
     /// The operators and open brackets of the current expression.
-    pending: Vec<Pending>,
+    pending: ScratchVec<'a, Pending>,
     /// How many of those are brackets or prefix operators.
     expression_depth: usize,
     /// How many of those are template lists.

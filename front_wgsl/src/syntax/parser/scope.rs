@@ -2,7 +2,7 @@
 //!
 //! The parser does this, because only names that are not local decide the order of declarations.
 
-use xlate_ir::{Arena, Diagnostic, Span};
+use xlate_ir::{Diagnostic, Scratch, ScratchArena, ScratchVec, Span};
 
 use super::Parser;
 use crate::report::{Result, over_limit};
@@ -11,21 +11,21 @@ use crate::syntax::symbols::Symbol;
 use crate::{Code, limits};
 
 /// The locals in scope: an array indexed by name, with an undo log.
-pub(super) struct Scopes {
+pub(super) struct Scopes<'a> {
     /// What each symbol refers to, once it has been declared as a local or used.
-    bindings: Arena<Symbol, Option<Slot>>,
+    bindings: ScratchArena<'a, Symbol, Option<Slot>>,
     /// Each local in scope, with what it hides.
-    log: Vec<(LocalId, Option<Slot>)>,
+    log: ScratchVec<'a, (LocalId, Option<Slot>)>,
     /// Where the innermost scope starts in the log.
     innermost: usize,
     brace_depth: usize,
 }
 
-impl Scopes {
-    pub fn new(symbols: usize) -> Self {
+impl<'a> Scopes<'a> {
+    pub fn new(symbols: usize, scratch: &'a Scratch) -> Self {
         Self {
-            bindings: Arena::filled(symbols, None),
-            log: Vec::with_capacity(64),
+            bindings: scratch.table(symbols, None),
+            log: scratch.vec(64),
             innermost: 0,
             brace_depth: 0,
         }

@@ -3,11 +3,11 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use xlate_ir::{Diagnostic, Span};
+use xlate_ir::{Diagnostic, Scratch, Span};
 
 use super::Result;
 use crate::report::{Reporter, source_too_large};
-use crate::syntax::lexer::lex;
+use crate::syntax::lexer::{Lexed, lex};
 use crate::syntax::symbols::Symbol;
 use crate::syntax::token::{Kind, Token};
 use crate::{Code, limits};
@@ -29,9 +29,11 @@ impl Tokens {
         if !fits {
             reporter.report(source_too_large());
         }
-        let lexed = lex(if fits { &source } else { "" }, &mut reporter);
-        let (list, symbol_count, is_complete) =
-            (lexed.tokens, lexed.symbols.len(), !reporter.is_full());
+        let scratch = Scratch::new(0);
+        let Lexed { tokens: list, symbols } =
+            lex(if fits { &source } else { "" }, &scratch, &mut reporter);
+        let (symbol_count, is_complete) = (symbols.len(), !reporter.is_full());
+        drop(symbols);
         let mut errors = reporter.finish();
         // A literal of some extension may stand under a condition. If it is linked, it is lexed again.
         errors.retain(|error| !is_complete || error.code != <&str>::from(Code::InvalidLiteral));
