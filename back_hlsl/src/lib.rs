@@ -55,7 +55,8 @@ pub fn profile(_options: &Options) -> Profile {
 
 /// Writes a program that was lowered with [`profile`].
 pub fn write(lowered: &Lowered, options: &Options) -> Result<Written, Diagnostic> {
-    let mut printer = Printer::new(lowered, Hlsl::new(lowered), "");
+    let scratch = lowered.scratch();
+    let mut printer = Printer::new(lowered, Hlsl::new(lowered), "", &scratch);
     printer.name_declarations(Role::Global);
     globals::declare(&mut printer);
     let is_exact = lowered.module.semantics == Semantics::Exact;

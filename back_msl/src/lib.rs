@@ -63,7 +63,8 @@ pub fn profile(options: &Options) -> Profile {
 
 /// Writes a program that was lowered with [`profile`].
 pub fn write(lowered: &Lowered, options: &Options) -> Result<Written, Diagnostic> {
-    let mut printer = Printer::new(lowered, Msl::new(lowered, options), HEADER);
+    let scratch = lowered.scratch();
+    let mut printer = Printer::new(lowered, Msl::new(lowered, options), HEADER, &scratch);
     // Variables at module scope become parameters, so they are named as locals are.
     printer.name_declarations(Role::Local);
     overrides::declare(&mut printer);

@@ -64,5 +64,5 @@ pub fn write(lowered: &Lowered, options: &Options) -> Result<Written, Diagnostic
             "mark a function with `@vertex`, `@fragment` or `@compute`, or use `xlate check`";
         return Err(Diagnostic::error(Code::NoEntryPoint, message).help(help));
     }
-    function::Writer::new(lowered, options).write()
+    function::Writer::new(lowered, options, &lowered.scratch()).write()
 }

@@ -111,7 +111,6 @@ impl<H: Handle, T> Arena<H, T> {
     {
         clone_with_room(&self.items, more).into()
     }
-
 }
 
 impl<H: Handle, T, S: Storage<T>> Arena<H, T, S> {

@@ -106,7 +106,12 @@ unsafe impl Allocator for &Scratch {
     }
 
     #[inline(never)]
-    unsafe fn grow(&self, memory: NonNull<u8>, old: Layout, new: Layout) -> Result<NonNull<[u8]>, AllocError> {
+    unsafe fn grow(
+        &self,
+        memory: NonNull<u8>,
+        old: Layout,
+        new: Layout,
+    ) -> Result<NonNull<[u8]>, AllocError> {
         if !self.holds(memory) {
             // SAFETY: as for `deallocate`.
             return unsafe { Global.grow(memory, old, new) };

@@ -1,7 +1,8 @@
 //! The program that writers and reflection read.
 
 use xlate_ir::{
-    Arena, FunctionId, GlobalId, InstId, Intrinsic, Module, Op, OverrideId, Run, TypeId, keywords,
+    Arena, FunctionId, GlobalId, InstId, Intrinsic, Module, Op, OverrideId, Run, Scratch, TypeId,
+    keywords,
 };
 
 use crate::uses::{UseCounts, Uses};
@@ -58,6 +59,11 @@ impl Mentions {
 }
 
 impl Lowered {
+    /// Room for the tables of a writer.
+    pub fn scratch(&self) -> Scratch {
+        Scratch::new(4096 + 32 * self.module.code.table_len() + 96 * self.module.names.count())
+    }
+
     /// How each of `insts` is used.
     #[inline]
     pub fn uses(&self, insts: Run<InstId>) -> &[Uses] {

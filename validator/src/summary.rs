@@ -25,10 +25,15 @@ use crate::{Actions, Code, Features, FunctionInfo, ModuleInfo, Uses, order};
 ///
 /// If functions call each other in a cycle, which [`verify`](crate::verify) refuses.
 pub fn summarize(module: &Module) -> Result<ModuleInfo, Diagnostic> {
-    let mut info = ModuleInfo { order: module.functions.handles().into_iter().collect(), ..ModuleInfo::default() };
+    let mut info = ModuleInfo {
+        order: module.functions.handles().into_iter().collect(),
+        ..ModuleInfo::default()
+    };
     while let Err(stop) = scan(module, &mut info) {
         let order = match stop {
-            Stop::Unordered => order::callee_first(module).expect("a sound module has no cycle of calls"),
+            Stop::Unordered => {
+                order::callee_first(module).expect("a sound module has no cycle of calls")
+            }
             Stop::TooManyUses(id) => return Err(too_many_uses(&module.functions[id])),
         };
         info = ModuleInfo { order, ..ModuleInfo::default() };

@@ -19,7 +19,7 @@ use std::hash::{BuildHasher, Hasher};
 use foldhash::fast::FixedState;
 use hashbrown::HashTable;
 use spirv::{AddressingModel, BuiltIn, Capability, Decoration, MemoryModel, Op, Word};
-use xlate_ir::{Diagnostic, Module, Name, Value, ValueMap};
+use xlate_ir::{Diagnostic, Module, Name, Scratch, Value, ValueMap};
 
 pub use self::kernel::{WORKGROUP_SIZE_CONSTANTS, WORKGROUP_WORDS_CONSTANT};
 pub use self::requirements::{Limit, Requirements};
@@ -52,10 +52,10 @@ pub struct Builder<'a> {
     pub code: Section,
 
     /// The position in `declarations` of each instruction that must not, or need not, be repeated.
-    interned: HashTable<Interned>,
+    interned: HashTable<Interned, &'a Scratch>,
     types: TypeTable,
     /// The id of each value that has been written. A pointer to a part has none, but an access chain at each use.
-    pub values: ValueMap<Id>,
+    pub values: ValueMap<'a, Id>,
     /// The `u32` constants that index members and name scopes.
     small_numbers: [Id; 32],
     global_count: usize,
@@ -73,7 +73,7 @@ struct Interned {
 }
 
 impl<'a> Builder<'a> {
-    pub fn new(module: &'a Module, options: &Options) -> Self {
+    pub fn new(module: &'a Module, options: &Options, scratch: &'a Scratch) -> Self {
         let instructions = module.code.table_len();
         let (constants, members) = (module.constants.table_len(), module.types.member_count());
         let decorations = 48 + 6 * members + 12 * module.globals.len();
@@ -94,9 +94,12 @@ impl<'a> Builder<'a> {
             decorations: Section::with_capacity(decorations),
             declarations: Section::with_capacity(declarations),
             code: Section::with_capacity(decorations + declarations + instructions * 9 / 2),
-            interned: HashTable::with_capacity(20 + constants / 2 + members + module.globals.len()),
+            interned: HashTable::with_capacity_in(
+                20 + constants / 2 + members + module.globals.len(),
+                scratch,
+            ),
             types: TypeTable::new(&module.types),
-            values: ValueMap::filled(module, 0),
+            values: ValueMap::filled(module, 0, scratch),
             small_numbers: [0; _],
             global_count: 0,
             library: 0,

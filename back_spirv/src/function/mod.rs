@@ -15,8 +15,8 @@ mod operators;
 use smallvec::{SmallVec, smallvec};
 use spirv::{FunctionControl, Op as Spv, Word};
 use xlate_ir::{
-    AddressSpace, Arena, Diagnostic, Function, FunctionId, GlobalId, Inst, InstId, Module, Op,
-    Operands, Run, Span, TypeId, Value, ValueMap,
+    AddressSpace, Diagnostic, Function, FunctionId, GlobalId, Inst, InstId, Module, Op, Operands,
+    Run, Scratch, ScratchArena, Span, TypeId, Value, ValueMap,
 };
 use xlate_lower::{Line, Lowered};
 
@@ -39,9 +39,9 @@ pub struct Writer<'a> {
     first_function: Id,
     helpers: Helpers,
     /// The latest access chain of each pointer, and the latest load of each texture or sampler.
-    remade: ValueMap<Id>,
+    remade: ValueMap<'a, Id>,
     /// Whether the contents of each global are the one member of a block.
-    wrapped: Arena<GlobalId, bool>,
+    wrapped: ScratchArena<'a, GlobalId, bool>,
     aggregates: Aggregates,
     /// The kinds of resource that a barrier orders.
     synchronized: SmallVec<[AddressSpace; 2]>,
@@ -64,9 +64,9 @@ pub struct Writer<'a> {
 }
 
 impl<'a> Writer<'a> {
-    pub fn new(lowered: &'a Lowered, options: &Options) -> Self {
+    pub fn new(lowered: &'a Lowered, options: &Options, scratch: &'a Scratch) -> Self {
         let module = &lowered.module;
-        let mut builder = Builder::new(module, options);
+        let mut builder = Builder::new(module, options, scratch);
         let first_source = lowered.lines.as_ref().map_or(0, |lines| builder.declare_sources(lines));
         Self {
             lowered,
@@ -75,8 +75,8 @@ impl<'a> Writer<'a> {
             builder,
             demotes: profile::demotes(options),
             helpers: Helpers::default(),
-            remade: ValueMap::filled(module, 0),
-            wrapped: Arena::filled(module.globals.len(), false),
+            remade: ValueMap::filled(module, 0, scratch),
+            wrapped: scratch.table(module.globals.len(), false),
             aggregates: Aggregates::default(),
             synchronized: SmallVec::new(),
             local_count: 0,

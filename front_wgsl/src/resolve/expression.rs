@@ -44,7 +44,12 @@ impl Resolver<'_> {
 
     /// The result of `node`. The latest result, `top`, stays in registers and is not on the `stack`.
     #[inline(always)]
-    fn step(&mut self, node: &Node, stack: &mut ScratchVec<Operand>, top: Operand) -> Result<Operand> {
+    fn step(
+        &mut self,
+        node: &Node,
+        stack: &mut ScratchVec<Operand>,
+        top: Operand,
+    ) -> Result<Operand> {
         let span = node.span;
         // Half of all nodes are leaves, and a test for that is guessed better than the jump below.
         if let NodeKind::Leaf(slot) = node.kind {

@@ -1,7 +1,9 @@
 //! Constant scalars. One enters the module only if an instruction needs it, and each spelling is
 //! converted and interned once however often it is written.
 
-use xlate_ir::{ScratchArena, ConstId, Constants, Literal, Scalar, Span, TypeId, Value, eval, handle};
+use xlate_ir::{
+    ConstId, Constants, Literal, Scalar, ScratchArena, Span, TypeId, Value, eval, handle,
+};
 
 use super::Resolver;
 use super::operand::{Form, Operand};

@@ -32,7 +32,8 @@ use std::sync::Arc;
 
 use hashbrown::{HashMap, HashSet};
 use xlate_ir::{
-    Arena, ConstId, Constants, Diagnostic, FunctionId, Module, Names, Run, ScratchArena, ScratchVec, Span, TypeId, Types,
+    Arena, ConstId, Constants, Diagnostic, FunctionId, Module, Names, Run, ScratchArena,
+    ScratchVec, Span, TypeId, Types,
 };
 
 use self::directive::{Extensions, Filters};

@@ -17,7 +17,11 @@ use crate::report::Reporter;
 
 /// Parses `source`. A declaration with a syntax error is reported and left as
 /// [`ast::DeclKind::Invalid`].
-pub(crate) fn parse<'a>(source: &'a str, scratch: &'a Scratch, reporter: &mut Reporter) -> ast::Ast<'a> {
+pub(crate) fn parse<'a>(
+    source: &'a str,
+    scratch: &'a Scratch,
+    reporter: &mut Reporter,
+) -> ast::Ast<'a> {
     let lexed = lexer::lex(source, scratch, reporter);
     parser::parse(source, lexed, scratch, reporter)
 }

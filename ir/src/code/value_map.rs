@@ -3,23 +3,22 @@
 use std::ops::{Index, IndexMut};
 
 use super::{InstId, Value};
-use crate::Module;
+use crate::{Module, Scratch, ScratchVec};
 
 /// A fact about each instruction, constant, global and override-expression of a module.
 ///
 /// The kinds of operand alternate at random, so a look-up that does not branch on the kind saves a
 /// misprediction for every few operands.
-#[derive(Clone, Debug)]
-pub struct ValueMap<T> {
-    items: Vec<T>,
+pub struct ValueMap<'a, T> {
+    items: ScratchVec<'a, T>,
     /// For each kind, what takes the bits of a value to its position.
     offsets: [u32; 4],
 }
 
-impl<T: Clone> ValueMap<T> {
+impl<'a, T: Copy> ValueMap<'a, T> {
     /// A table with `item` for each value that `module` has now.
     #[inline]
-    pub fn filled(module: &Module, item: T) -> Self {
+    pub fn filled(module: &Module, item: T, scratch: &'a Scratch) -> Self {
         let counts = [
             module.code.table_len(),
             module.constants.table_len(),
@@ -32,18 +31,18 @@ impl<T: Clone> ValueMap<T> {
             len += counts[tag];
             start.wrapping_sub(Value::pack(tag as u32, 0).to_bits())
         });
-        Self { items: vec![item; len], offsets }
+        Self { items: scratch.filled(len, item), offsets }
     }
 }
 
-impl<T> ValueMap<T> {
+impl<T> ValueMap<'_, T> {
     #[inline(always)]
     fn position(&self, value: Value) -> usize {
         value.to_bits().wrapping_add(self.offsets[value.tag() as usize]) as usize
     }
 }
 
-impl<T> Index<Value> for ValueMap<T> {
+impl<T> Index<Value> for ValueMap<'_, T> {
     type Output = T;
 
     #[inline(always)]
@@ -52,7 +51,7 @@ impl<T> Index<Value> for ValueMap<T> {
     }
 }
 
-impl<T> IndexMut<Value> for ValueMap<T> {
+impl<T> IndexMut<Value> for ValueMap<'_, T> {
     #[inline(always)]
     fn index_mut(&mut self, value: Value) -> &mut T {
         let position = self.position(value);
@@ -60,7 +59,7 @@ impl<T> IndexMut<Value> for ValueMap<T> {
     }
 }
 
-impl<T> Index<InstId> for ValueMap<T> {
+impl<T> Index<InstId> for ValueMap<'_, T> {
     type Output = T;
 
     #[inline(always)]
@@ -69,7 +68,7 @@ impl<T> Index<InstId> for ValueMap<T> {
     }
 }
 
-impl<T> IndexMut<InstId> for ValueMap<T> {
+impl<T> IndexMut<InstId> for ValueMap<'_, T> {
     #[inline(always)]
     fn index_mut(&mut self, id: InstId) -> &mut T {
         &mut self.items[id.index()]
@@ -91,7 +90,8 @@ mod tests {
             values.push(module.constants.scalar(Literal::u32(number)).into());
             values.push(module.globals.push(global).into());
         }
-        let mut map = ValueMap::filled(&module, None);
+        let scratch = Scratch::new(0);
+        let mut map = ValueMap::filled(&module, None, &scratch);
         values.iter().for_each(|&value| map[value] = Some(value));
         assert!(values.iter().all(|&value| map[value] == Some(value)));
         assert_eq!(map[InstId::new(1)], Some(values[3]));

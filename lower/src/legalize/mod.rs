@@ -22,7 +22,7 @@ mod usage;
 
 use xlate_ir::{
     AddressSpace, ConstId, Diagnostic, Function, FunctionId, Global, GlobalId, Module, Name, Op,
-    Run, Semantics, TypeId, Value, ValueMap,
+    Run, Scratch, Semantics, TypeId, Value, ValueMap,
 };
 use xlate_validator::ModuleInfo;
 
@@ -51,6 +51,7 @@ pub fn lower(
     let Specialized { tables, overrides, entries } =
         Specialized::new(module, info, options, profile.needs)?;
     options.check_layout(module, profile.slots, entries.len())?;
+    let scratch = &Scratch::new(8192 + 24 * module.code.table_len());
     let mut legalizer = Legalizer {
         source: module,
         info,
@@ -59,13 +60,13 @@ pub fn lower(
         is_checked: !options.unchecked && module.semantics == Semantics::Wgsl,
         overrides,
         budget: Budget::new(module),
-        b: Builder::new(tables, module),
-        operands: constants_as_operands(module),
-        jobs: Jobs::new(module),
-        usage: Usage::default(),
-        survey: Survey::new(module),
-        flow: Flow::default(),
-        memory: Memory::new(module),
+        b: Builder::new(tables, module, scratch),
+        operands: constants_as_operands(module, scratch),
+        jobs: Jobs::new(module, scratch),
+        usage: Usage::new(scratch),
+        survey: Survey::new(module, scratch),
+        flow: Flow::new(scratch),
+        memory: Memory::new(module, scratch),
         hidden: Hidden::default(),
         demotion: None,
         lane_mask: None,
@@ -87,8 +88,11 @@ pub fn lower(
 }
 
 /// A table in which only the constants have become anything yet: themselves.
-fn constants_as_operands(module: &Module) -> ValueMap<Option<Operand>> {
-    let mut operands = ValueMap::filled(module, None);
+fn constants_as_operands<'a>(
+    module: &Module,
+    scratch: &'a Scratch,
+) -> ValueMap<'a, Option<Operand>> {
+    let mut operands = ValueMap::filled(module, None, scratch);
     for constant in
         Run::<ConstId>::new(0, module.constants.table_len()).into_iter().map(Value::from)
     {
@@ -125,15 +129,15 @@ struct Legalizer<'a> {
     is_checked: bool,
     overrides: Overrides,
     budget: Budget,
-    b: Builder,
+    b: Builder<'a>,
     /// What each source value has become in the current copy of its function. A global has an entry once
     /// that has been noted as mentioned.
-    operands: ValueMap<Option<Operand>>,
-    jobs: Jobs,
-    usage: Usage,
+    operands: ValueMap<'a, Option<Operand>>,
+    jobs: Jobs<'a>,
+    usage: Usage<'a>,
     survey: Survey<'a>,
-    flow: Flow,
-    memory: Memory,
+    flow: Flow<'a>,
+    memory: Memory<'a>,
     hidden: Hidden,
     demotion: Option<Demotion>,
     /// The variable that ballots are masked with.

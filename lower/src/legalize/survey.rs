@@ -1,8 +1,7 @@
 //! The few facts about a function that a forward pass needs in advance. Most functions need none of them,
 //! so each kind is gathered by a scan of its own.
 
-use smallvec::SmallVec;
-use xlate_ir::{Function, GlobalId, Holds, InstId, Module, Op, Run, Value};
+use xlate_ir::{Function, GlobalId, Holds, InstId, Module, Op, Run, Scratch, ScratchVec, Value};
 
 /// What is known about one source instruction.
 #[derive(Clone, Copy, Default)]
@@ -22,16 +21,17 @@ pub struct Survey<'a> {
     module: &'a Module,
     function: Run<InstId>,
     /// For each instruction of the function, once any is asked for.
-    notes: Vec<Note>,
+    notes: ScratchVec<'a, Note>,
     /// The array and matrix values that take an index that is not constant, descending.
     pub indexed_values: Vec<InstId>,
     /// The buffers whose runtime-sized array the function indexes by name, with repeats.
-    pub indexed_buffers: SmallVec<[GlobalId; 16]>,
+    pub indexed_buffers: ScratchVec<'a, GlobalId>,
 }
 
 impl<'a> Survey<'a> {
-    pub fn new(module: &'a Module) -> Self {
-        let (notes, indexed_values, indexed_buffers) = Default::default();
+    pub fn new(module: &'a Module, scratch: &'a Scratch) -> Self {
+        let (notes, indexed_values, indexed_buffers) =
+            (scratch.vec(0), Vec::new(), scratch.vec(16));
         Self { module, function: Run::EMPTY, notes, indexed_values, indexed_buffers }
     }
 

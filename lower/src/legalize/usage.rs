@@ -1,23 +1,23 @@
 //! Records which globals and functions each lowered function names, and closes that over the calls.
 
-use smallvec::{SmallVec, smallvec};
-use xlate_ir::{Arena, FunctionId, GlobalId, Run};
+use xlate_ir::{Arena, FunctionId, GlobalId, Run, Scratch, ScratchVec};
 
 use crate::lowered::Mentions;
 
 /// What each function names directly, with repeats.
-#[derive(Default)]
-pub struct Usage {
-    mentions: SmallVec<[GlobalId; 64]>,
-    calls: SmallVec<[FunctionId; 32]>,
+pub struct Usage<'a> {
+    scratch: &'a Scratch,
+    mentions: ScratchVec<'a, GlobalId>,
+    calls: ScratchVec<'a, FunctionId>,
     /// Where each function's mentions and calls end.
-    ends: SmallVec<[[u32; 2]; 16]>,
+    ends: ScratchVec<'a, [u32; 2]>,
 }
 
-/// For each function, the latest function that has taken it in.
-type Takers = SmallVec<[Option<FunctionId>; 32]>;
+impl<'a> Usage<'a> {
+    pub fn new(scratch: &'a Scratch) -> Self {
+        Self { scratch, mentions: scratch.vec(64), calls: scratch.vec(32), ends: scratch.vec(16) }
+    }
 
-impl Usage {
     pub fn mention(&mut self, global: GlobalId) {
         self.mentions.push(global);
     }
@@ -62,9 +62,9 @@ impl Usage {
         let mut runs = Arena::filled(order.len(), Run::<GlobalId>::EMPTY);
         let mut pool = Vec::with_capacity(2 * self.mentions.len() + 4);
         // For each global, the length of the pool just after it was last added.
-        let mut ends: SmallVec<[u32; 32]> = smallvec![0; globals];
-        let mut callers = no_takers(order.len());
-        let (ends, callers) = (&mut ends[..], &mut callers[..]);
+        let mut ends = self.scratch.filled(globals, 0_u32);
+        // For each function, the latest caller that has taken it in.
+        let mut callers = self.scratch.filled(order.len(), None);
         for &function in order {
             let ((mentions, calls), is_sorted) = (self.of(function), function.index() < sorted);
             let mut lists = calls.iter().map(|&callee| runs[callee].range());
@@ -114,8 +114,8 @@ impl Usage {
     /// Every function, each after its callees.
     pub fn callee_first(&self) -> Vec<FunctionId> {
         let (mut order, mut seen) =
-            (Vec::with_capacity(self.ends.len()), no_takers(self.ends.len()));
-        let mut path = SmallVec::<[_; 8]>::new();
+            (Vec::with_capacity(self.ends.len()), self.scratch.filled(self.ends.len(), None));
+        let mut path = self.scratch.vec(8);
         for root in Run::new(0, self.ends.len()) {
             let mut next: Option<FunctionId> = Some(root);
             loop {
@@ -132,8 +132,4 @@ impl Usage {
         }
         order
     }
-}
-
-fn no_takers(count: usize) -> Takers {
-    smallvec![None; count]
 }

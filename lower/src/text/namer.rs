@@ -4,7 +4,7 @@
 //! free again when its scope ends, which lets consecutive loops each have their `i`.
 
 use xlate_ir::spelling::Key;
-use xlate_ir::{Arena, handle};
+use xlate_ir::{Scratch, ScratchArena, ScratchVec, handle};
 
 use super::reserved::Level;
 use super::words::Words;
@@ -76,26 +76,31 @@ struct Undo {
     last_suffix: u32,
 }
 
-pub(super) struct Namer {
-    words: Words<Entry>,
+pub(super) struct Namer<'a> {
+    words: Words<'a, Entry>,
     reserved: &'static Reserved,
     /// By hash, the latest name that has been asked for. There are a power of two.
-    buckets: Vec<Option<Ident>>,
+    buckets: ScratchVec<'a, Option<Ident>>,
     /// The scope around each one that is open.
-    parents: Arena<ScopeId, Option<ScopeId>>,
+    parents: ScratchArena<'a, ScopeId, Option<ScopeId>>,
     scope: ScopeId,
     undos: Vec<Undo>,
 }
 
-impl Namer {
+impl<'a> Namer<'a> {
     /// A namer for about this many `names`, and `others` among its words. Far more only makes it slower.
-    pub fn new(reserved: &'static Reserved, names: usize, others: usize) -> Self {
-        let mut parents = Arena::with_capacity(64);
+    pub fn new(
+        reserved: &'static Reserved,
+        names: usize,
+        others: usize,
+        scratch: &'a Scratch,
+    ) -> Self {
+        let mut parents = scratch.arena(64);
         parents.as_mut_vec().extend([None, Some(MODULE)]);
         Self {
-            words: Words::with_capacity(names + others),
+            words: Words::with_capacity(names + others, scratch),
             reserved,
-            buckets: vec![None; (2 * (names + others)).next_power_of_two()],
+            buckets: scratch.filled((2 * (names + others)).next_power_of_two(), None),
             parents,
             scope: MODULE,
             undos: Vec::new(),
@@ -234,7 +239,8 @@ mod tests {
 
     #[test]
     fn a_name_is_free_again_after_its_scope() {
-        let mut namer = Namer::new(&RESERVED, 0, 0);
+        let scratch = Scratch::new(0);
+        let mut namer = Namer::new(&RESERVED, 0, 0, &scratch);
         for _ in 0..2 {
             namer.open_scope();
             assert_eq!([(); 3].map(|()| claim(&mut namer, "i", Role::Local)), ["i", "i_1", "i_2"]);
@@ -249,7 +255,8 @@ mod tests {
             (Role::Local, ["half_", "min_", "noise"]),
             (Role::Global, ["half_", "min_", "noise_"]),
         ] {
-            let mut namer = Namer::new(&RESERVED, 0, 0);
+            let scratch = Scratch::new(0);
+            let mut namer = Namer::new(&RESERVED, 0, 0, &scratch);
             assert_eq!(
                 ["half", "min", "noise"].map(|name| claim(&mut namer, name, role)),
                 expected
@@ -259,7 +266,8 @@ mod tests {
 
     #[test]
     fn variants_skip_reserved_and_taken_names() {
-        let mut namer = Namer::new(&RESERVED, 0, 0);
+        let scratch = Scratch::new(0);
+        let mut namer = Namer::new(&RESERVED, 0, 0, &scratch);
         let names = ["int_1", "int", "int", "vec2", "vec2x4", "vec5"]
             .map(|name| claim(&mut namer, name, Role::Global));
         assert_eq!(names, ["int_1", "int_", "int_2", "vec2_", "vec2x4_", "vec5"]);
@@ -267,7 +275,8 @@ mod tests {
 
     #[test]
     fn a_member_avoids_types_but_not_variables() {
-        let mut namer = Namer::new(&RESERVED, 0, 0);
+        let scratch = Scratch::new(0);
+        let mut namer = Namer::new(&RESERVED, 0, 0, &scratch);
         claim(&mut namer, "color", Role::Global);
         claim(&mut namer, "Light", Role::Type);
         let names = ["color", "Light"].map(|name| claim(&mut namer, name, Role::Member));
@@ -276,7 +285,8 @@ mod tests {
 
     #[test]
     fn any_name_becomes_distinct_ascii() {
-        let mut namer = Namer::new(&RESERVED, 0, 0);
+        let scratch = Scratch::new(0);
+        let mut namer = Namer::new(&RESERVED, 0, 0, &scratch);
         let names =
             ["größe", "数", "据", "_1", "__x"].map(|name| claim(&mut namer, name, Role::Local));
         assert_eq!(names, ["gr_e", "v", "v_1", "v1", "x"]);

@@ -1,8 +1,8 @@
 //! The printer's state, and the layout of its text.
 
-use smallvec::SmallVec;
 use xlate_ir::{
-    Arena, ConstId, Diagnostic, FunctionId, InstId, MemberId, Module, Run, Span, TypeId, ValueMap,
+    Arena, ConstId, Diagnostic, FunctionId, InstId, MemberId, Module, Run, Scratch, ScratchArena,
+    ScratchVec, Span, TypeId, ValueMap,
 };
 
 use super::constant::Hoisted;
@@ -45,8 +45,8 @@ pub struct Printer<'a, D> {
     error: Option<Diagnostic>,
 
     pub(super) schedule: Schedule<'a>,
-    pub(super) frames: SmallVec<[Frame; 8]>,
-    pub(super) helpers: SmallVec<[Helper; 4]>,
+    pub(super) frames: ScratchVec<'a, Frame>,
+    pub(super) helpers: ScratchVec<'a, Helper>,
     /// Empty until the first constant that could be declared.
     pub(super) constants: Arena<ConstId, Hoisted>,
     /// Whether a constant is being declared. Its initialiser cannot name another.
@@ -54,22 +54,22 @@ pub struct Printer<'a, D> {
     /// The nodes of the constants that have been declared.
     pub(super) constant_nodes: u32,
 
-    pub(super) namer: Namer,
+    pub(super) namer: Namer<'a>,
     pub(super) temporaries: u32,
     /// The name of each value that has one, and the text of each simple literal that has been written.
-    pub(super) spellings: ValueMap<Option<Ident>>,
-    pub(super) functions: Arena<FunctionId, Option<Ident>>,
+    pub(super) spellings: ValueMap<'a, Option<Ident>>,
+    pub(super) functions: ScratchArena<'a, FunctionId, Option<Ident>>,
     /// By its bits, the name of each numeric type that has been written.
     pub(super) numeric_types: [Option<Ident>; TypeId::VOID.bits() as usize],
     /// The name of each of the other types that has been declared.
-    pub(super) types: Vec<Option<Ident>>,
-    pub(super) members: Arena<MemberId, Option<Ident>>,
+    pub(super) types: ScratchVec<'a, Option<Ident>>,
+    pub(super) members: ScratchArena<'a, MemberId, Option<Ident>>,
 }
 
 impl<'a, D: Dialect> Printer<'a, D> {
     /// A printer whose text starts with `header`. [`name_declarations`](Self::name_declarations) comes next.
     #[inline]
-    pub fn new(lowered: &'a Lowered, dialect: D, header: &str) -> Self {
+    pub fn new(lowered: &'a Lowered, dialect: D, header: &str, scratch: &'a Scratch) -> Self {
         let module = &lowered.module;
         let (size, names) = (module.code.table_len(), module.names.count());
         let declarations = 256 + 32 * (module.types.member_count() + 2 * lowered.globals().len());
@@ -86,19 +86,19 @@ impl<'a, D: Dialect> Printer<'a, D> {
             directive: 0..0,
             depth: 0,
             error: None,
-            schedule: Schedule::new(lowered),
-            frames: SmallVec::new(),
-            helpers: SmallVec::new(),
+            schedule: Schedule::new(lowered, scratch),
+            frames: scratch.vec(8),
+            helpers: scratch.vec(0),
             constants: Arena::default(),
             in_constant: false,
             constant_nodes: 0,
-            namer: Namer::new(D::RESERVED, names + 2, 8 + size / 8),
+            namer: Namer::new(D::RESERVED, names + 2, 8 + size / 8, scratch),
             temporaries: 0,
-            spellings: ValueMap::filled(module, None),
-            functions: Arena::filled(module.functions.len(), None),
+            spellings: ValueMap::filled(module, None, scratch),
+            functions: scratch.table(module.functions.len(), None),
             numeric_types: [None; _],
-            types: vec![None; module.types.interned().len()],
-            members: Arena::filled(module.types.member_count(), None),
+            types: scratch.filled(module.types.interned().len(), None),
+            members: scratch.table(module.types.member_count(), None),
         }
     }
 

@@ -9,8 +9,8 @@ use std::hint::cold_path;
 use std::ops::Range;
 
 use xlate_ir::{
-    AddressSpace, Arena, BinaryOp, FunctionId, Inst, InstId, Intrinsic, Module, Op, Operands,
-    TypeId, Value,
+    AddressSpace, BinaryOp, FunctionId, Inst, InstId, Intrinsic, Module, Op, Operands, Scratch,
+    ScratchArena, ScratchVec, TypeId, Value,
 };
 
 use super::footprint::Footprint;
@@ -88,10 +88,10 @@ pub(super) struct Schedule<'a> {
     lowered: &'a Lowered,
     module: &'a Module,
     /// By instruction, and then one that stands for every other kind of operand.
-    plans: Arena<InstId, Plan>,
+    plans: ScratchArena<'a, InstId, Plan>,
     /// A bit for each instruction that is written where it stands.
-    statements: Vec<u64>,
-    functions: Arena<FunctionId, Footprint>,
+    statements: ScratchVec<'a, u64>,
+    functions: ScratchArena<'a, FunctionId, Footprint>,
     /// The latest instruction with each bit of a [`Footprint`], and then the latest load with none.
     latest: [Option<InstId>; 9],
     /// The position of the latest write or back edge: all that can keep a plain read from moving.
@@ -102,25 +102,25 @@ pub(super) struct Schedule<'a> {
     /// The latest control flow. Nothing [observable](Footprint::OBSERVABLE) moves past it.
     fence: Option<InstId>,
     /// The fence before each `&&` or `||` that is open. It holds again if that becomes an expression.
-    outer_fences: Vec<Option<InstId>>,
+    outer_fences: ScratchVec<'a, Option<InstId>>,
 }
 
 /// What has been decided.
 impl<'a> Schedule<'a> {
-    pub fn new(lowered: &'a Lowered) -> Self {
+    pub fn new(lowered: &'a Lowered, scratch: &'a Scratch) -> Self {
         let module = &lowered.module;
         Self {
             lowered,
             module,
-            plans: Arena::filled(module.code.table_len() + 1, Plan::default()),
-            statements: vec![0; module.code.table_len() / 64 + 1],
-            functions: Arena::filled(module.functions.len(), Footprint::empty()),
+            plans: scratch.table(module.code.table_len() + 1, Plan::default()),
+            statements: scratch.filled(module.code.table_len() / 64 + 1, 0),
+            functions: scratch.table(module.functions.len(), Footprint::empty()),
             latest: [None; _],
             latest_hazard: 0,
             latest_statement: None,
             back_edge: None,
             fence: None,
-            outer_fences: Vec::new(),
+            outer_fences: scratch.vec(0),
         }
     }
 

@@ -4,7 +4,7 @@
 //! short takes no branch and no call of `memcpy`.
 
 use xlate_ir::spelling::head_of;
-use xlate_ir::{Arena, handle};
+use xlate_ir::{Scratch, ScratchArena, handle};
 
 /// The bytes of a word that are kept in its array.
 pub(super) const HEAD: usize = 32;
@@ -32,14 +32,14 @@ struct Stored<T> {
 }
 
 /// Words, each with a note of type `T`.
-pub(super) struct Words<T> {
-    words: Arena<Ident, Stored<T>>,
+pub(super) struct Words<'a, T> {
+    words: ScratchArena<'a, Ident, Stored<T>>,
     rests: Vec<u8>,
 }
 
-impl<T> Words<T> {
-    pub fn with_capacity(count: usize) -> Self {
-        Self { words: Arena::with_capacity(count), rests: Vec::new() }
+impl<'a, T> Words<'a, T> {
+    pub fn with_capacity(count: usize, scratch: &'a Scratch) -> Self {
+        Self { words: scratch.arena(count), rests: Vec::new() }
     }
 
     /// Adds the first `len` bytes of `text`. This is quickest if `text` is at least a head long.
@@ -82,7 +82,8 @@ mod tests {
 
     #[test]
     fn a_word_of_any_length_comes_back_whatever_follows_it() {
-        let (text, mut words) = (Vec::from_iter(b'0'..=b'z'), Words::with_capacity(0));
+        let (text, scratch) = (Vec::from_iter(b'0'..=b'z'), Scratch::new(0));
+        let mut words = Words::with_capacity(0, &scratch);
         for len in 0..text.len() {
             for given in [&text, &text[..len]] {
                 let (ident, mut out) = (words.add(given, len, ()), Vec::with_capacity(HEAD));

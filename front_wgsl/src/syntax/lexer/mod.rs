@@ -46,7 +46,9 @@ pub(super) fn lex<'a>(source: &'a str, scratch: &'a Scratch, reporter: &mut Repo
         reporter,
     };
     let mut window = Window::at(0);
-    while let Some((at, length)) = dispatch!(lexer.level, simd => lexer.known_pieces(simd, &mut window)) {
+    while let Some((at, length)) =
+        dispatch!(lexer.level, simd => lexer.known_pieces(simd, &mut window))
+    {
         let end = lexer.piece(at, length);
         if end != at + length || length == 0 {
             window = Window::at(end);
@@ -95,7 +97,9 @@ impl Lexer<'_, '_> {
         let (Window { mut start, mut pieces }, mut is_new) = (*window, false);
         loop {
             let rest = self.source.as_bytes().get(start..).filter(|rest| !rest.is_empty())?;
-            let text: &[u8; TAIL] = rest.first_chunk().unwrap_or_else(|| self.tail[TAIL - rest.len()..].first_chunk().expect("it is longer"));
+            let text: &[u8; TAIL] = rest.first_chunk().unwrap_or_else(|| {
+                self.tail[TAIL - rest.len()..].first_chunk().expect("it is longer")
+            });
             if is_new {
                 pieces = Pieces::new(simd, text.first_chunk().expect("it is longer"));
             }

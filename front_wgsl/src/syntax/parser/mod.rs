@@ -22,7 +22,12 @@ use super::lexer::Lexed;
 use super::token::{Kind, Token};
 use crate::report::{Reporter, Result};
 
-pub(super) fn parse<'a>(source: &'a str, lexed: Lexed<'a>, scratch: &'a Scratch, reporter: &mut Reporter) -> Ast<'a> {
+pub(super) fn parse<'a>(
+    source: &'a str,
+    lexed: Lexed<'a>,
+    scratch: &'a Scratch,
+    reporter: &mut Reporter,
+) -> Ast<'a> {
     let Lexed { tokens, symbols } = lexed;
     let count = tokens.len();
     // Large shaders are mostly statements, so the other tables grow if they need to.

@@ -60,7 +60,7 @@ macro_rules! operators {
     )*};
 }
 
-impl Builder {
+impl Builder<'_> {
     operators! {
         add: Add, sub: Subtract, mul: Multiply, div: Divide, rem: Remainder,
         and: And, or: Or, xor: Xor, shl: ShiftLeft, shr: ShiftRight,

@@ -6,7 +6,7 @@ mod range;
 use smallvec::SmallVec;
 use xlate_ir::{
     Access, AddressSpace, Arena, BinaryOp, Code, Constant, GlobalId, InstId, Intrinsic, Module,
-    Name, Op, OverloadId, Span, TypeId, Value,
+    Name, Op, OverloadId, Scratch, ScratchVec, Span, TypeId, Value,
 };
 
 pub use self::arithmetic::{Term, scalar_of};
@@ -17,7 +17,7 @@ use crate::uses::UseCounts;
 pub type Values = SmallVec<[Value; 8]>;
 
 /// The lowered module, and the end of its current function.
-pub struct Builder {
+pub struct Builder<'a> {
     pub module: Module,
     /// The place in the source of whatever is built next.
     pub span: Span,
@@ -26,19 +26,19 @@ pub struct Builder {
     pub uses: UseCounts,
     first: InstId,
     /// By instruction of the current function. Only those of integers are written, and the table grows only for those.
-    ranges: Vec<Range>,
+    ranges: ScratchVec<'a, Range>,
 }
 
-impl Builder {
+impl<'a> Builder<'a> {
     /// A builder that adds to `module`, which has no code yet, what `source` will become.
     #[inline(always)]
-    pub fn new(mut module: Module, source: &Module) -> Self {
+    pub fn new(mut module: Module, source: &Module, scratch: &'a Scratch) -> Self {
         let size = source.code.table_len();
         // A small shader grows the most, by what its entry points need.
         let capacity = size + size / 4 + size.min(256) / 2 + 24;
         module.code = Code::with_capacity(capacity);
         module.functions = Arena::with_capacity(source.functions.len() + 4);
-        let (uses, ranges) = (UseCounts::with_capacity(capacity), Vec::new());
+        let (uses, ranges) = (UseCounts::with_capacity(capacity), scratch.vec(capacity.min(256)));
         Self { module, span: Span::NONE, local_id: None, uses, first: InstId::new(0), ranges }
     }
 

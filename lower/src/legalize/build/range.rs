@@ -107,7 +107,7 @@ impl Range {
     }
 }
 
-impl Builder {
+impl Builder<'_> {
     /// What `value` can be. For a variable, what it holds at this point.
     #[inline(always)]
     pub fn range(&self, value: Value) -> Range {
@@ -153,9 +153,6 @@ impl Builder {
 
     #[inline(never)]
     fn grow_ranges(&mut self, at: usize, range: Range) {
-        if self.ranges.capacity() == 0 {
-            self.ranges = Vec::with_capacity(2 * GROWTH);
-        }
         self.ranges.resize(at + GROWTH, Range::ANY);
         self.ranges[at] = range;
     }

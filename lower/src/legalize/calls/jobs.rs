@@ -4,7 +4,7 @@ use std::hash::BuildHasher;
 
 use foldhash::fast::FixedState;
 use hashbrown::HashTable;
-use xlate_ir::{Arena, FunctionId, GlobalId, Module, Span, TypeId};
+use xlate_ir::{FunctionId, GlobalId, Module, Scratch, ScratchArena, ScratchVec, Span, TypeId};
 
 use super::Helper;
 use crate::legalize::memory::PlaceShape;
@@ -69,18 +69,18 @@ pub struct Job {
 }
 
 /// Every function that has been asked for, under the handle that it has in the lowered module.
-pub struct Jobs {
-    jobs: Arena<FunctionId, Job>,
-    pub passings: Vec<Passing>,
-    lookup: HashTable<FunctionId>,
+pub struct Jobs<'a> {
+    jobs: ScratchArena<'a, FunctionId, Job>,
+    pub passings: ScratchVec<'a, Passing>,
+    lookup: HashTable<FunctionId, &'a Scratch>,
 }
 
-impl Jobs {
-    pub fn new(module: &Module) -> Self {
+impl<'a> Jobs<'a> {
+    pub fn new(module: &Module, scratch: &'a Scratch) -> Self {
         Self {
-            jobs: Arena::with_capacity(module.functions.len() + 8),
-            passings: Vec::with_capacity(4 * module.functions.len().saturating_sub(1)),
-            lookup: HashTable::new(),
+            jobs: scratch.arena(module.functions.len() + 8),
+            passings: scratch.vec(4 * module.functions.len().saturating_sub(1)),
+            lookup: HashTable::new_in(scratch),
         }
     }
 

@@ -5,8 +5,7 @@ mod chains;
 mod counter;
 mod loops;
 
-use smallvec::SmallVec;
-use xlate_ir::{InstId, Op, Run, TypeId, Value};
+use xlate_ir::{InstId, Op, Run, Scratch, ScratchVec, TypeId, Value};
 
 use self::branches::Narrowing;
 use self::chains::Chain;
@@ -14,20 +13,31 @@ use self::loops::OpenLoop;
 use super::Legalizer;
 
 /// Where the walk over a source function stands.
-#[derive(Default)]
-pub struct Flow {
+pub struct Flow<'a> {
     next: usize,
     end: usize,
     /// For each open construct, the marker that ends its current clause.
-    clauses: SmallVec<[InstId; 8]>,
-    loops: SmallVec<[OpenLoop; 2]>,
+    clauses: ScratchVec<'a, InstId>,
+    loops: ScratchVec<'a, OpenLoop>,
     chains: Vec<Chain>,
-    narrowings: SmallVec<[Narrowing; 4]>,
+    narrowings: ScratchVec<'a, Narrowing>,
     /// Whether a rewrite has added a path that seems to run off the end of the function.
     seems_to_run_off: bool,
 }
 
-impl Flow {
+impl<'a> Flow<'a> {
+    pub fn new(scratch: &'a Scratch) -> Self {
+        Self {
+            next: 0,
+            end: 0,
+            clauses: scratch.vec(8),
+            loops: scratch.vec(4),
+            chains: Vec::new(),
+            narrowings: scratch.vec(4),
+            seems_to_run_off: false,
+        }
+    }
+
     pub fn begin(&mut self, body: Run<InstId>) {
         (self.next, self.end, self.seems_to_run_off) =
             (body.range().start, body.range().end, false);

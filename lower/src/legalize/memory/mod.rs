@@ -13,10 +13,9 @@ mod snapshot;
 mod spill;
 mod words;
 
-use smallvec::SmallVec;
 use xlate_ir::{
-    Access, AddressSpace, Arena, Count, Dimension, Global, GlobalId, Holds, Module, Op, Scalar,
-    Semantics, TexelFormat, Texture, TextureKind, Type, TypeId, Value,
+    Access, AddressSpace, Count, Dimension, Global, GlobalId, Holds, Module, Op, Scalar, Scratch,
+    ScratchArena, ScratchVec, Semantics, TexelFormat, Texture, TextureKind, Type, TypeId, Value,
 };
 
 use self::place::Place;
@@ -51,13 +50,13 @@ pub enum Cells {
     Rows,
 }
 
-pub struct Memory {
+pub struct Memory<'a> {
     /// `None` for a global that no chosen entry point uses.
-    forms: Arena<GlobalId, Option<Form>>,
-    places: Arena<PlaceId, Place>,
+    forms: ScratchArena<'a, GlobalId, Option<Form>>,
+    places: ScratchArena<'a, PlaceId, Place>,
     /// For the buffers that the current function indexes, the last index of the runtime-sized array.
-    last_indices: Arena<GlobalId, Option<Value>>,
-    measured: SmallVec<[GlobalId; 4]>,
+    last_indices: ScratchArena<'a, GlobalId, Option<Value>>,
+    measured: ScratchVec<'a, GlobalId>,
     /// Whether any global that is used ends in a runtime-sized array.
     pub has_open_buffers: bool,
     /// For each binding array without a count, the variable that holds its last index.
@@ -65,13 +64,13 @@ pub struct Memory {
     spills: spill::Spills,
 }
 
-impl Memory {
-    pub fn new(module: &Module) -> Self {
+impl<'a> Memory<'a> {
+    pub fn new(module: &Module, scratch: &'a Scratch) -> Self {
         Self {
-            forms: Arena::filled(module.globals.len(), None),
-            places: Arena::default(),
-            last_indices: Arena::default(),
-            measured: SmallVec::new(),
+            forms: scratch.table(module.globals.len(), None),
+            places: scratch.arena(32),
+            last_indices: scratch.table(module.globals.len(), None),
+            measured: scratch.vec(4),
             has_open_buffers: false,
             last_bindings: Map::default(),
             spills: spill::Spills::default(),
@@ -94,9 +93,6 @@ impl Legalizer<'_> {
                     self.memory.forms[id] = Some(self.plan_global(id, &mut plan));
                 }
             });
-        }
-        if self.memory.has_open_buffers {
-            self.memory.last_indices = Arena::filled(self.source.globals.len(), None);
         }
         if self.source.override_exprs.is_empty() {
             return;

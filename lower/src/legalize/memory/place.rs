@@ -117,11 +117,7 @@ fn gcd(mut a: u32, mut b: u32) -> u32 {
 
 impl Legalizer<'_> {
     pub(super) fn place(&mut self, place: Place) -> Operand {
-        let places = &mut self.memory.places;
-        if places.is_empty() {
-            places.as_mut_vec().reserve(32);
-        }
-        Operand::Place(places.push(place))
+        Operand::Place(self.memory.places.push(place))
     }
 
     /// What `buffer` is made of, and the type that the source gave it.

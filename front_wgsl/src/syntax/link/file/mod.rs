@@ -11,7 +11,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use hashbrown::{DefaultHashBuilder, HashTable};
-use xlate_ir::{Scratch, Arena, Diagnostic, Run, Span, handle};
+use xlate_ir::{Arena, Diagnostic, Run, Scratch, Span, handle};
 
 pub(super) use self::condition::Chain;
 pub(super) use self::extent::{Attributes, Node};
@@ -206,7 +206,11 @@ impl File {
     #[cold]
     fn not_an_item(&self, at: usize) -> Diagnostic {
         let (start, mut reporter) = (self.tokens.span(at).start, Reporter::default());
-        crate::syntax::parse(&self.tokens.source[start as usize..], &Scratch::new(0), &mut reporter);
+        crate::syntax::parse(
+            &self.tokens.source[start as usize..],
+            &Scratch::new(0),
+            &mut reporter,
+        );
         let is_here =
             |error: &&Diagnostic| error.place.as_ref().is_some_and(|it| it.span.start == 0);
         match reporter.finish().iter().find(is_here) {
