@@ -37,6 +37,11 @@ impl Finder {
         Ok(Self { input, output, listings: HashMap::new(), trials: 0, folders: BTreeSet::new() })
     }
 
+    /// Whether the limit on trials has been passed, so that every further pattern would fail too.
+    pub fn is_spent(&self) -> bool {
+        self.trials > MOST_TRIALS
+    }
+
     /// The files of `rule` by their paths from the input folder, with `/` between the parts.
     pub fn files(&mut self, rule: &Rule, faults: &mut Vec<Diagnostic>) -> BTreeSet<Rc<str>> {
         let mut files = BTreeSet::new();
@@ -87,9 +92,9 @@ impl Finder {
     fn select(&mut self, listing: &Listing, pattern: &Pattern) -> Result<Vec<Rc<str>>, Diagnostic> {
         let candidates = listing.candidates(pattern);
         self.trials = self.trials.saturating_add(candidates.len());
-        if self.trials > MOST_TRIALS {
+        if self.is_spent() {
             let message = format!("patterns may be tried on {MOST_TRIALS} files at most, in all");
-            let help = "a pattern is tried only on the files that start, or end, as it does";
+            let help = "spell out the start of each path or file name, or its end";
             return Err(fault(message, pattern.span).help(help));
         }
         Ok(candidates.iter().filter(|path| pattern.matches(path)).cloned().collect())
@@ -144,7 +149,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_the_paths_that_start_or_end_as_a_pattern_does_count_towards_the_limit() {
+    fn only_the_paths_that_start_end_or_are_named_as_a_pattern_says_count_towards_the_limit() {
         let listing = Listing::new((0..100).map(|number| format!("s{number}.wgsl").into()));
         let (input, output, listings, folders) = Default::default();
         let mut finder = Finder { input, output, listings, folders, trials: MOST_TRIALS - 101 };
@@ -154,6 +159,7 @@ mod tests {
             finder.select(&listing, &pattern).map(|found| found.len())
         };
         assert_eq!([select("s7.*"), select("*7.wgsl"), select("s7*")], [Ok(1), Ok(10), Ok(11)]);
+        assert_eq!(select("**/s8*.wgsl"), Ok(11));
         assert_eq!(select("*7*").unwrap_err().place.as_ref().unwrap().span, Span::new(3, 4));
     }
 }

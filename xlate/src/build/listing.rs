@@ -1,4 +1,4 @@
-//! Paths, sorted so that a pattern is tried only on those that start, or end, as it does.
+//! Paths, sorted so that a pattern is tried only on those that start, end or are named as it says.
 
 use std::rc::Rc;
 
@@ -7,6 +7,7 @@ use super::manifest::Pattern;
 pub struct Listing {
     by_start: Vec<Rc<str>>,
     by_end: Vec<Rc<str>>,
+    by_name: Vec<Rc<str>>,
 }
 
 impl Listing {
@@ -15,7 +16,9 @@ impl Listing {
         by_start.sort_unstable();
         let mut by_end = by_start.clone();
         by_end.sort_unstable_by(|one, other| backwards(one).cmp(backwards(other)));
-        Self { by_start, by_end }
+        let mut by_name = by_start.clone();
+        by_name.sort_unstable_by(|one, other| name(one).cmp(name(other)));
+        Self { by_start, by_end, by_name }
     }
 
     /// Every path that `pattern` matches, among others.
@@ -24,8 +27,14 @@ impl Listing {
         let starting = run(&self.by_start, |path| path < start, |path| path.starts_with(start));
         let is_before = |path: &str| backwards(path).lt(backwards(end));
         let ending = run(&self.by_end, is_before, |path| path.ends_with(end));
-        if starting.len() <= ending.len() { starting } else { ending }
+        let stem = pattern.plain_name_start();
+        let named = run(&self.by_name, |it| name(it) < stem, |it| name(it).starts_with(stem));
+        [starting, ending, named].into_iter().min_by_key(|paths| paths.len()).unwrap_or_default()
     }
+}
+
+fn name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
 }
 
 fn backwards(text: &str) -> impl Iterator<Item = u8> {

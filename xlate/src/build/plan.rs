@@ -54,6 +54,9 @@ impl<'a> Plan<'a> {
             for file in finder.files(rule, &mut faults) {
                 shaders.entry((file, rule.name.as_deref())).or_default().push(rule);
             }
+            if finder.is_spent() {
+                break;
+            }
         }
         folders.extend(finder.folders);
 

@@ -44,11 +44,15 @@ fn a_glob_skips_hidden_files_and_earlier_outputs() {
 
 #[test]
 fn a_pattern_finds_its_files_however_it_starts_and_ends() {
-    let cases: [(&str, &[&str]); 7] = [
+    let cases: [(&str, &[&str]); 11] = [
         ("files = '**/a.wgsl'", &["a"]),
         ("files = '**/c.wgsl'", &["deep/c"]),
         ("files = ['b.*', 'd*/?.wgsl']", &["b", "deep/c"]),
         ("files = '{a.wgsl,deep/**/c.wgsl}'", &["a", "deep/c"]),
+        ("files = '**/c*'", &["deep/c"]),
+        ("files = '{deep/c,a}.*'", &["a", "deep/c"]),
+        ("files = '[a/].wgsl'", &["a"]),
+        ("files = '**'\nexclude = '**/b*'", &["a", "deep/c"]),
         ("files = '[!a].wgs[l]'", &["b"]),
         ("files = '**'\nexclude = ['deep', 'a.w']", &["a", "b"]),
         ("files = '**'\nexclude = ['**/b.wgsl', 'deep/**']", &["a"]),

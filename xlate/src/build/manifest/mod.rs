@@ -79,6 +79,14 @@ impl Pattern {
         end.map_or("", |(_, end)| end.trim_start_matches('/'))
     }
 
+    /// What the file's own name starts with, in every path that it matches.
+    pub fn plain_name_start(&self) -> &str {
+        let (folders, name) = self.text.rsplit_once('/').unwrap_or(("", &self.text));
+        // That `/` may be only one of the choices in braces or brackets.
+        let is_name = self.matcher.is_some() && !folders.contains('{') && !name.contains(']');
+        if is_name { name.split(Self::SPECIAL).next().unwrap_or_default() } else { "" }
+    }
+
     /// A plain path matches all that is below it too.
     pub fn matches(&self, path: &str) -> bool {
         match &self.matcher {
