@@ -4,7 +4,7 @@
 //! an array or a structure starts a row. Lowering has replaced the layouts that padding cannot give.
 
 use smallvec::SmallVec;
-use xlate_ir::{Arena, Count, MemberId, Scalar, Type, TypeId, Types};
+use xlate_ir::{Arena, Count, MemberId, Run, Scalar, Type, TypeId, Types};
 use xlate_lower::Lowered;
 use xlate_lower::text::Role;
 
@@ -69,18 +69,16 @@ impl Packing {
 
     /// The members of a structure with the padding among them. Any other type has none.
     pub fn fields(&self, types: &Types, ty: TypeId) -> Fields {
-        let members = types.as_struct(ty).into_iter().flat_map(|declared| declared.members);
-        if !self.covers(ty) {
-            return members.map(Field::Member).collect();
-        }
-        let (mut fields, mut end) = (Fields::new(), 0);
-        for id in members {
+        let (mut fields, mut end, is_packed) = (Fields::new(), 0, self.covers(ty));
+        for id in types.as_struct(ty).map_or(Run::EMPTY, |declared| declared.members) {
             let member = &types[id];
-            if natural_offset(types, member.ty, end) != member.offset {
-                pad(&mut fields, end, member.offset);
+            if is_packed {
+                if natural_offset(types, member.ty, end) != member.offset {
+                    pad(&mut fields, end, member.offset);
+                }
+                end = member.offset + packed_size(types, member.ty);
             }
             fields.push(Field::Member(id));
-            end = member.offset + packed_size(types, member.ty);
         }
         if self.0[ty] == Use::Nested && !fields.is_empty() {
             pad(&mut fields, end, packed_size(types, ty));

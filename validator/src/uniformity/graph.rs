@@ -5,7 +5,7 @@
 
 use std::collections::BinaryHeap;
 
-use xlate_ir::{Arena, InstId, handle};
+use xlate_ir::{InstId, Scratch, ScratchArena, ScratchVec, handle};
 
 handle! {
     /// A value, a variable's contents at one time, or the control flow at one place.
@@ -55,12 +55,15 @@ struct Node {
     round: u32,
 }
 
-#[derive(Default)]
-pub struct Graph {
-    nodes: Arena<NodeId, Node>,
+pub struct Graph<'a> {
+    nodes: ScratchArena<'a, NodeId, Node>,
 }
 
-impl Graph {
+impl<'a> Graph<'a> {
+    pub fn new(scratch: &'a Scratch) -> Self {
+        Self { nodes: scratch.arena(0) }
+    }
+
     /// Empties it for a function of `size` instructions.
     pub fn reset(&mut self, size: usize) {
         self.nodes.as_mut_vec().clear();
@@ -118,14 +121,17 @@ pub struct Source {
 }
 
 /// A breadth-first search, so that an explanation is a shortest path.
-#[derive(Default)]
-pub struct Search {
+pub struct Search<'a> {
     round: u32,
     /// Each node that the latest run reached, and the place in the queue that it was reached from.
-    queue: Vec<(NodeId, u32)>,
+    queue: ScratchVec<'a, (NodeId, u32)>,
 }
 
-impl Search {
+impl<'a> Search<'a> {
+    pub fn new(scratch: &'a Scratch) -> Self {
+        Self { round: 0, queue: scratch.vec(64) }
+    }
+
     /// Makes every node unvisited.
     pub fn forget(&mut self) {
         self.round += 1;
@@ -174,16 +180,19 @@ impl Search {
 }
 
 /// A search from many nodes at once, one bit for each, so that what they share is visited once.
-#[derive(Default)]
-pub struct Flood {
-    reached_from: Arena<NodeId, u64>,
+pub struct Flood<'a> {
+    reached_from: ScratchArena<'a, NodeId, u64>,
     /// Newest first. Only a cycle points at a newer node, so most bits arrive before a node is taken.
     pending: BinaryHeap<NodeId>,
 }
 
-impl Flood {
+impl<'a> Flood<'a> {
     /// The most nodes that one run starts from.
     pub const WIDTH: usize = u64::BITS as usize;
+
+    pub fn new(scratch: &'a Scratch) -> Self {
+        Self { reached_from: scratch.arena(0), pending: BinaryHeap::new() }
+    }
 
     /// Gives each leaf that some of `starts` depend on, with a bit for each that does.
     pub fn run(

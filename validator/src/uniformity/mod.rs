@@ -15,7 +15,9 @@ mod walk;
 
 use std::cmp::Reverse;
 
-use xlate_ir::{AddressSpace, Arena, FunctionId, InstId, Module, Op, Severity, TypeId, Uniformity};
+use xlate_ir::{
+    AddressSpace, Arena, FunctionId, InstId, Module, Op, Scratch, Severity, TypeId, Uniformity,
+};
 
 use self::graph::{Flood, Input, Leaf, NodeId, Scope, Search};
 use self::walk::Walk;
@@ -29,13 +31,14 @@ pub fn check(module: &Module, info: &ModuleInfo, report: &mut Report<'_>) {
     if !info.sites.iter().any(|&site| may_fail(module, info, site)) {
         return;
     }
+    let scratch = &Scratch::new(4096 + 64 * module.code.table_len());
     let mut analysis = Analysis {
         module,
         info,
         summaries: Summaries::new(module),
-        walk: Walk::new(module, info),
-        search: Search::default(),
-        flood: Flood::default(),
+        walk: Walk::new(module, info, scratch),
+        search: Search::new(scratch),
+        flood: Flood::new(scratch),
     };
     for &function in info.callee_first() {
         if info[function].needs_uniformity && !analysis.pass_on(function) {
@@ -151,8 +154,8 @@ struct Analysis<'a> {
     info: &'a ModuleInfo,
     summaries: Summaries,
     walk: Walk<'a>,
-    search: Search,
-    flood: Flood,
+    search: Search<'a>,
+    flood: Flood<'a>,
 }
 
 impl Analysis<'_> {

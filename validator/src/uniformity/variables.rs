@@ -7,7 +7,7 @@
 use std::mem;
 
 use smallvec::SmallVec;
-use xlate_ir::{Arena, InstId};
+use xlate_ir::{InstId, Scratch, ScratchArena, ScratchVec};
 
 use super::graph::{Graph, NodeId, UNIFORM};
 
@@ -43,19 +43,19 @@ struct Slot {
     pass: u32,
 }
 
-pub struct Variables {
+pub struct Variables<'a> {
     /// By the instruction that declares the variable, or by the pointer parameter.
-    slots: Arena<InstId, Slot>,
-    journal: Vec<Change>,
+    slots: ScratchArena<'a, InstId, Slot>,
+    journal: ScratchVec<'a, Change>,
     meetings: SmallVec<[Meeting; 8]>,
     time: u32,
     pass: u32,
 }
 
-impl Variables {
-    pub fn new(table_len: usize) -> Self {
-        let slots = Arena::filled(table_len, Slot { contents: UNIFORM, pass: 0 });
-        Self { slots, journal: Vec::new(), meetings: SmallVec::new(), time: 0, pass: 0 }
+impl<'a> Variables<'a> {
+    pub fn new(table_len: usize, scratch: &'a Scratch) -> Self {
+        let slots = scratch.table(table_len, Slot { contents: UNIFORM, pass: 0 });
+        Self { slots, journal: scratch.vec(32), meetings: SmallVec::new(), time: 0, pass: 0 }
     }
 
     pub fn get(&self, variable: InstId) -> NodeId {

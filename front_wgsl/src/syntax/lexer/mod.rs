@@ -133,6 +133,13 @@ impl Lexer<'_, '_> {
             Err(place) if place.is_ascii() && rest[0].is_ascii_alphabetic() => {
                 self.symbols.insert(place, &self.source[at..at + length], None)
             }
+            Err(place)
+                if rest[0].is_ascii_digit()
+                    && let (read, Ok(value)) = number::read(rest)
+                    && read == length =>
+            {
+                self.symbols.insert(place, &self.source[at..at + length], Some(value))
+            }
             Err(_) => return self.token(at),
         };
         self.push(symbol, at, length)

@@ -8,8 +8,8 @@ mod control;
 
 use smallvec::SmallVec;
 use xlate_ir::{
-    Access, Arena, Builtin, EntryPoint, FunctionId, InstId, Intrinsic, Io, Module, Op, OverloadId,
-    Stage, TextureKind, TypeId, Uniformity, Value,
+    Access, Builtin, EntryPoint, FunctionId, InstId, Intrinsic, Io, Module, Op, OverloadId,
+    Scratch, ScratchArena, ScratchVec, Stage, TextureKind, TypeId, Uniformity, Value,
 };
 
 use self::control::Control;
@@ -23,27 +23,27 @@ use crate::info::positions;
 pub struct Walk<'a> {
     module: &'a Module,
     info: &'a ModuleInfo,
-    pub graph: Graph,
-    pub requirements: Vec<Requirement>,
+    pub graph: Graph<'a>,
+    pub requirements: ScratchVec<'a, Requirement>,
     /// The result, and the final contents behind each function pointer parameter, by its position.
     pub outputs: SmallVec<[(Option<u32>, NodeId); 4]>,
     /// Of a pointer: the node of the place, not of what is there.
-    values: Arena<InstId, NodeId>,
-    variables: Variables,
+    values: ScratchArena<'a, InstId, NodeId>,
+    variables: Variables<'a>,
     control: Control,
     result: NodeId,
 }
 
 impl<'a> Walk<'a> {
-    pub fn new(module: &'a Module, info: &'a ModuleInfo) -> Self {
+    pub fn new(module: &'a Module, info: &'a ModuleInfo, scratch: &'a Scratch) -> Self {
         Self {
             module,
             info,
-            graph: Graph::default(),
-            requirements: Vec::new(),
+            graph: Graph::new(scratch),
+            requirements: scratch.vec(16),
             outputs: SmallVec::new(),
-            values: Arena::filled(module.code.table_len(), UNIFORM),
-            variables: Variables::new(module.code.table_len()),
+            values: scratch.table(module.code.table_len(), UNIFORM),
+            variables: Variables::new(module.code.table_len(), scratch),
             control: Control::new(UNIFORM, None),
             result: UNIFORM,
         }
