@@ -24,19 +24,24 @@ impl Key {
     /// The key of the first `length` bytes of `text`. This is quickest if more bytes follow.
     #[inline(always)]
     pub const fn new(text: &[u8], length: usize) -> Self {
-        let head = head_of(text);
+        let Some(head) = text.first_chunk() else { return Self::near_end(text, length) };
         if length < Self::BYTES {
-            return Self::short(&head, length);
+            return Self::short(head, length);
         }
-        let (mut part, mut end) = (Self::whole(&head), length);
+        let (mut part, mut end) = (Self::whole(head), length);
         let (mut hash, mut bits) = (part.hash() ^ length as u64, part.0 | part.1);
         // From the end back, so that every part is whole.
         while end > Self::BYTES {
             end -= Self::BYTES;
-            part = Self::whole(&head_of(text.split_at(end).1));
+            part = Self::whole(text.split_at(end).1.first_chunk().expect("it ends by `length`"));
             (hash, bits) = (Self(part.0 ^ hash, part.1).hash(), bits | part.0 | part.1);
         }
         Self(hash & !TOP_BITS | bits & TOP_BITS, HASHED)
+    }
+
+    #[cold]
+    const fn near_end(text: &[u8], length: usize) -> Self {
+        Self::short(&head_of(text), length)
     }
 
     /// The same for a `length` below [`BYTES`](Self::BYTES).

@@ -96,7 +96,7 @@ impl Diagnostics {
         if self.list.is_empty() {
             return Ok(());
         }
-        let renderer = render::Renderer::new(&self.source);
+        let renderer = render::Renderer::new(&self.source, &self.list);
         self.list.iter().try_for_each(|diagnostic| renderer.write(out, diagnostic, format))
     }
 

@@ -21,8 +21,9 @@ pub(super) struct Renderer<'a> {
 }
 
 impl<'a> Renderer<'a> {
-    pub fn new(sources: &'a SourceMap) -> Self {
-        Self { sources, files: ShownFiles::new(sources) }
+    /// One for these `diagnostics`.
+    pub fn new(sources: &'a SourceMap, diagnostics: &[Diagnostic]) -> Self {
+        Self { sources, files: ShownFiles::new(sources, diagnostics) }
     }
 
     pub fn write(

@@ -6,22 +6,33 @@ use std::cell::OnceCell;
 use std::ops::Range;
 
 use codespan_reporting::files::{Error, Files, SimpleFile};
-use xlate_ir::SourceMap;
+use xlate_ir::{Diagnostic, SourceFile, SourceMap};
 
-/// The files of a source map. Each is prepared only when a message points into it.
+/// The files of a source map. Each is prepared only when a message points into it, and only that far.
 pub(super) struct ShownFiles<'a> {
     sources: &'a SourceMap,
+    /// For each file, the last offset that a message points at.
+    reaches: Vec<usize>,
     files: Vec<OnceCell<SimpleFile<String, Cow<'a, str>>>>,
 }
 
 impl<'a> ShownFiles<'a> {
-    pub fn new(sources: &'a SourceMap) -> Self {
-        Self { sources, files: vec![OnceCell::new(); sources.files().len()] }
+    pub fn new(sources: &'a SourceMap, diagnostics: &[Diagnostic]) -> Self {
+        let mut reaches = vec![0; sources.files().len()];
+        for label in diagnostics.iter().flat_map(|it| it.place.iter().chain(&it.notes)) {
+            let (file, span) = sources.locate(label.span);
+            reaches[file] = reaches[file].max(span.start.max(span.end) as usize);
+        }
+        Self { sources, files: vec![OnceCell::new(); reaches.len()], reaches }
     }
 
     fn get(&self, id: usize) -> &SimpleFile<String, Cow<'a, str>> {
-        let file = &self.sources.files()[id];
-        self.files[id].get_or_init(|| SimpleFile::new(one_line(&file.name), shown(&file.text)))
+        let SourceFile { name, text } = &self.sources.files()[id];
+        self.files[id].get_or_init(|| {
+            let reach = text.ceil_char_boundary(self.reaches[id]);
+            let end = text[reach..].find('\n').map_or(text.len(), |rest| reach + rest + 1);
+            SimpleFile::new(one_line(name), shown(&text[..end]))
+        })
     }
 }
 
