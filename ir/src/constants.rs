@@ -1,13 +1,11 @@
 //! Constants, interned so that equal values of one type share a handle.
 
-use std::hash::BuildHasher;
-
 use foldhash::fast::FixedState;
 use hashbrown::hash_table::Entry;
 use hashbrown::{HashMap, HashTable};
 
 use crate::arena::clone_with_room;
-use crate::{Arena, Scalar, TypeId, handle};
+use crate::{Arena, Scalar, TypeId, handle, hash_of};
 
 /// A scalar value that needs no table.
 ///
@@ -136,9 +134,9 @@ impl Node {
     #[inline]
     fn hash(self, pool: &[ConstId]) -> u64 {
         if self.ty.is_scalar() {
-            FixedState::default().hash_one((self.ty, self.payload))
+            hash_of((self.ty, self.payload))
         } else {
-            FixedState::default().hash_one((self.ty, self.parts(pool)))
+            hash_of((self.ty, self.parts(pool)))
         }
     }
 }

@@ -20,7 +20,7 @@ pub type ScratchArena<'s, H, T> = Arena<H, T, ScratchVec<'s, T>>;
 /// Less than the size at which common heaps go to the operating system.
 const MOST_BYTES: usize = 96 << 10;
 
-/// What the block is made of. Its size is the greatest alignment that the block serves.
+/// What the block is made of. Whatever needs a greater alignment goes to the heap.
 type Unit = u64;
 
 /// Memory that is handed out from one end, and freed all at once.

@@ -14,9 +14,8 @@ mod specialization;
 mod types;
 mod variables;
 
-use std::hash::{BuildHasher, Hasher};
+use std::hash::Hasher;
 
-use foldhash::fast::FixedState;
 use hashbrown::HashTable;
 use spirv::{AddressingModel, BuiltIn, Capability, Decoration, MemoryModel, Op, Word};
 use xlate_ir::{Diagnostic, Module, Name, Scratch, Value, ValueMap};
@@ -195,7 +194,7 @@ impl<'a> Builder<'a> {
     #[inline(always)]
     fn intern_known(&mut self, op: Op, ty: Option<Id>, operands: &[Word]) -> Id {
         let first = section::first_word(op, operands.len() + 1 + usize::from(ty.is_some()));
-        let mut hasher = FixedState::default().build_hasher();
+        let mut hasher = xlate_ir::hasher();
         hasher.write_u32(ty.unwrap_or(first));
         operands.iter().for_each(|&word| hasher.write_u32(word));
         let hash = hasher.finish();

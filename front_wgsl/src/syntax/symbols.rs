@@ -4,7 +4,7 @@
 //! compile time. A run starts from a copy of it, and adds each other word and number when it is first met.
 
 use xlate_ir::spelling::Key;
-use xlate_ir::{Literal, Scratch, ScratchVec, handle};
+use xlate_ir::{Literal, Scratch, ScratchVec, handle, hash_of};
 
 use super::token::{FIXED, Kind};
 use super::vocabulary::{self, COMMON, Sense};
@@ -35,23 +35,20 @@ static KEYS: [Key; FIRST_USER + COMMON.len()] = {
 };
 
 static SLOTS: [u32; INITIAL_SLOTS] = {
-    let mut slots = [0; INITIAL_SLOTS];
-    place_all(&mut slots, &KEYS);
-    slots
-};
-
-const fn place_all(slots: &mut [u32], keys: &[Key]) {
-    let mut index = FIRST_FIXED;
-    while index < keys.len() {
-        keys[index].place(slots, index);
+    let (mut slots, mut index) = ([0; INITIAL_SLOTS], FIRST_FIXED);
+    while index < KEYS.len() {
+        KEYS[index].place(&mut slots, index);
         index += 1;
     }
-}
+    slots
+};
 
 /// Every spelling of one source text.
 pub(crate) struct Symbols<'a> {
     /// Open addressing, at most a third full.
     slots: ScratchVec<'a, u32>,
+    /// Zero while the table is the first, which is too small for chosen collisions to cost much.
+    salt: u64,
     /// Each is tagged with its token.
     keys: ScratchVec<'a, Key>,
     /// The symbols that are no keyword or sign.
@@ -61,13 +58,14 @@ pub(crate) struct Symbols<'a> {
 /// Where a spelling that is not yet a symbol would go.
 pub(super) struct Vacancy {
     key: Key,
-    slot: usize,
+    /// Where its search starts, and where that ended.
+    slots: [usize; 2],
 }
 
 impl<'a> Symbols<'a> {
     pub(super) fn with_capacity(count: usize, scratch: &'a Scratch) -> Self {
         let (keys, user) = (scratch.copy(&KEYS, count), scratch.copy(COMMON, count));
-        Self { slots: scratch.copy(&SLOTS, 0), keys, user }
+        Self { slots: scratch.copy(&SLOTS, 0), salt: 0, keys, user }
     }
 
     /// The number of symbols, which is the length of a table indexed by them.
@@ -117,10 +115,10 @@ impl<'a> Symbols<'a> {
     /// Gives the token and the index of the symbol with a short key, if the first probe finds it.
     #[inline(always)]
     pub(super) fn glance(&self) -> impl Fn(Key) -> Option<(Kind, u32)> {
-        let (slots, keys) = (self.slots.as_slice(), self.keys.as_slice());
+        let (slots, salt, keys) = (self.slots.as_slice(), self.salt, self.keys.as_slice());
         assert!(!slots.is_empty(), "this spares each look its own check");
         move |key| {
-            let index = slots[key.slot(slots.len())];
+            let index = slots[key.salted(salt).slot(slots.len())];
             let found = keys.get(index as usize)?;
             found.is(key).then(|| (Kind::from_byte(found.tag()), index))
         }
@@ -130,12 +128,14 @@ impl<'a> Symbols<'a> {
     #[inline(always)]
     pub(super) fn find(&mut self, text: &[u8], length: usize) -> Result<(Kind, u32), Vacancy> {
         let key = Key::new(text, length);
-        let slot = key.probe(&self.slots, |index| {
+        let salted = self.salted(key, &text[..length]);
+        let slot = salted.probe(&self.slots, |index| {
             let spelling = || self.text(Symbol::new(index)).as_bytes();
             self.keys[index].is(key) && (length < Key::BYTES || spelling() == &text[..length])
         });
-        let index @ 1.. = self.slots[slot] else { return Err(Vacancy { key, slot }) };
-        self.promote(key, slot);
+        let slots = [salted.slot(self.slots.len()), slot];
+        let index @ 1.. = self.slots[slot] else { return Err(Vacancy { key, slots }) };
+        self.promote(slots, index);
         Ok(self.token(index))
     }
 
@@ -155,8 +155,7 @@ impl<'a> Symbols<'a> {
                 (kind, Sense::Word(meaning))
             }
         };
-        self.slots[place.slot] = index;
-        self.promote(place.key, place.slot);
+        self.promote(place.slots, index);
         self.keys.push(place.key.with_tag(kind as u8));
         self.user.push((text, sense));
         if self.len() * 3 > self.slots.len() {
@@ -165,18 +164,29 @@ impl<'a> Symbols<'a> {
         (kind, index)
     }
 
-    /// Moves the symbol in `slot` to where [`glance`](Self::glance) looks, as a name that has just been
-    /// used is likely to be used again.
+    /// Puts the symbol `index` in the `first` slot of its search and not in the `last`. That is where
+    /// [`glance`](Self::glance) looks, and a name that has just been used is likely to be used again.
     #[inline(always)]
-    fn promote(&mut self, key: Key, slot: usize) {
-        let first = key.slot(self.slots.len());
-        self.slots.swap(first, slot);
+    fn promote(&mut self, [first, last]: [usize; 2], index: u32) {
+        self.slots[last] = self.slots[first];
+        self.slots[first] = index;
+    }
+
+    /// What `spelling`, which has `key`, is placed by. Long spellings can be chosen to share a key.
+    #[inline(always)]
+    fn salted(&self, key: Key, spelling: &[u8]) -> Key {
+        let is_hashed = self.salt != 0 && spelling.len() >= Key::BYTES;
+        key.salted(if is_hashed { hash_of(spelling) } else { self.salt })
     }
 
     #[cold]
     fn grow(&mut self) {
         self.slots = self.slots.allocator().filled(self.slots.len() * 4, 0);
-        place_all(&mut self.slots, &self.keys);
+        self.salt = hash_of(self.slots.len());
+        for index in FIRST_FIXED..self.len() {
+            let key = self.salted(self.keys[index], self.text(Symbol::new(index)).as_bytes());
+            key.place(&mut self.slots, index);
+        }
     }
 }
 
@@ -185,5 +195,28 @@ impl Vacancy {
     #[inline(always)]
     pub fn is_ascii(&self) -> bool {
         self.key.is_ascii()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_chosen_to_share_a_slot_are_spread_once_the_table_grows() {
+        const SLOTS: usize = 4 * INITIAL_SLOTS;
+        let names = (0..).map(|number| format!("v{number}"));
+        let names: Vec<_> =
+            names.filter(|it| Key::of(it).slot(SLOTS) < 8).take(SLOTS / 5).collect();
+        let scratch = Scratch::new(0);
+        let mut symbols = Symbols::with_capacity(0, &scratch);
+        for name in &names {
+            let place = symbols.find(name.as_bytes(), name.len()).expect_err("it is new");
+            symbols.insert(place, name, None);
+        }
+        assert_eq!(symbols.slots.len(), SLOTS);
+        let longest_run = symbols.slots.split(|&slot| slot == 0).map(<[_]>::len).max();
+        assert!(longest_run < Some(names.len() / 8), "{longest_run:?} slots in a row are taken");
+        assert!(names.iter().all(|name| symbols.find(name.as_bytes(), name.len()).is_ok()));
     }
 }

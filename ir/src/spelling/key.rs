@@ -65,6 +65,12 @@ impl Key {
         Self(self.0, self.1 << u8::BITS >> u8::BITS | (tag as u64) << TAG_SHIFT)
     }
 
+    /// A key that is good only for its [`slot`](Self::slot), which nobody can foresee without `salt`.
+    #[inline(always)]
+    pub const fn salted(self, salt: u64) -> Self {
+        Self(self.0, self.1 ^ salt >> u8::BITS)
+    }
+
     /// Its tag, which is zero at first.
     #[inline(always)]
     pub const fn tag(self) -> u8 {

@@ -7,10 +7,8 @@ mod scalar;
 mod spelling;
 mod texture;
 
-use std::hash::BuildHasher;
 use std::ops::Index;
 
-use foldhash::fast::FixedState;
 use hashbrown::HashTable;
 
 pub use self::description::{Count, Member, MemberId, Struct, StructId, Type};
@@ -21,7 +19,7 @@ pub use self::id::{Access, AddressSpace, TypeId};
 pub use self::scalar::Scalar;
 pub use self::texture::{Dimension, TexelFormat, Texture, TextureKind};
 use crate::arena::clone_with_room;
-use crate::{Arena, Handle, Io, Name, ResultStruct, Run, Span};
+use crate::{Arena, Handle, Io, Name, ResultStruct, Run, Span, hash_of};
 
 const FEW: usize = 24;
 
@@ -296,7 +294,7 @@ impl Types {
     fn find(&self, ty: Type) -> Option<TypeId> {
         let found = match self.interned.len() {
             ..=FEW => self.interned.iter().position(|entry| entry.0 == ty)?,
-            _ => *self.lookup.find(hash(ty), |&at| self.interned[at as usize].0 == ty)? as usize,
+            _ => *self.lookup.find(hash_of(ty), |&at| self.interned[at as usize].0 == ty)? as usize,
         };
         Some(TypeId::from_index(FIRST_INTERNED + found))
     }
@@ -309,17 +307,13 @@ impl Types {
         }
         interned.push((ty, facts));
         if interned.len() > FEW {
-            let hash_of = |&at: &u32| hash(interned[at as usize].0);
+            let rehash = |&at: &u32| hash_of(interned[at as usize].0);
             for at in lookup.len() as u32..interned.len() as u32 {
-                lookup.insert_unique(hash_of(&at), at, hash_of);
+                lookup.insert_unique(rehash(&at), at, rehash);
             }
         }
         TypeId::from_index(FIRST_INTERNED + interned.len() - 1)
     }
-}
-
-fn hash(ty: Type) -> u64 {
-    FixedState::default().hash_one(ty)
 }
 
 impl Index<StructId> for Types {

@@ -4,7 +4,7 @@
 //! free again when its scope ends, which lets consecutive loops each have their `i`.
 
 use xlate_ir::spelling::Key;
-use xlate_ir::{Scratch, ScratchArena, ScratchVec, handle};
+use xlate_ir::{Scratch, ScratchArena, ScratchVec, handle, hash_of};
 
 use super::reserved::Level;
 use super::words::Words;
@@ -81,6 +81,7 @@ pub(super) struct Namer<'a> {
     reserved: &'static Reserved,
     /// By hash, the latest name that has been asked for. There are a power of two.
     buckets: ScratchVec<'a, Option<Ident>>,
+    salt: u64,
     /// The scope around each one that is open.
     parents: ScratchArena<'a, ScopeId, Option<ScopeId>>,
     scope: ScopeId,
@@ -101,6 +102,7 @@ impl<'a> Namer<'a> {
             words: Words::with_capacity(names + others, scratch),
             reserved,
             buckets: scratch.filled((2 * (names + others)).next_power_of_two(), None),
+            salt: hash_of(names),
             parents,
             scope: MODULE,
             undos: Vec::new(),
@@ -204,7 +206,7 @@ impl<'a> Namer<'a> {
     /// The handle of the first `len` bytes of `text`, which have this `key`.
     #[inline(always)]
     fn intern(&mut self, text: &[u8], len: usize, key: Key) -> Ident {
-        let bucket = key.slot(self.buckets.len());
+        let bucket = key.salted(self.salt).slot(self.buckets.len());
         let mut next @ previous = self.buckets[bucket];
         while let Some(ident) = next {
             let entry = self.words.note(ident);

@@ -349,3 +349,23 @@ fn invalid_character(character: char) -> String {
         _ => format!("the character U+{:04X} is not part of WGSL", u32::from(character)),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::syntax::vocabulary::{COMMON, Sense, is_predeclared};
+
+    #[test]
+    fn a_common_spelling_means_what_it_would_if_it_were_new() {
+        for &(text, sense) in COMMON {
+            match (sense, number::read(text.as_bytes())) {
+                (Sense::Number(value), (length, read)) => {
+                    assert_eq!((length, read.ok()), (text.len(), Some(value)), "{text}");
+                }
+                (Sense::Word(meaning), _) => {
+                    assert_eq!(meaning.is_some(), is_predeclared(text), "{text}")
+                }
+            }
+        }
+    }
+}

@@ -127,3 +127,21 @@ impl Class {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_narrowest_and_the_widest_vectors_cut_alike() {
+        let text = "let größe=v.xy*1.5;\t// a\n f(.5u,-x1.y)<<=[_b]&&c^d|e   ~ unended";
+        let wanted =
+            "let größe = v . xy * 1.5 ; // a f ( .5u , - x1 . y ) <<= [ _b ] && c ^ d | e ~";
+        for level in [Level::baseline(), Level::new()] {
+            let window = text.as_bytes().first_chunk().expect("it is that long");
+            let pieces = dispatch!(level, simd => Pieces::new(simd, window));
+            let cut: Vec<_> = pieces.map(|(offset, length)| &text[offset..][..length]).collect();
+            assert_eq!(cut.join(" "), wanted, "{level:?}");
+        }
+    }
+}

@@ -1,10 +1,9 @@
 //! The worklist of the functions to build, each with the way in which its arguments are passed.
 
-use std::hash::BuildHasher;
-
-use foldhash::fast::FixedState;
 use hashbrown::HashTable;
-use xlate_ir::{FunctionId, GlobalId, Module, Scratch, ScratchArena, ScratchVec, Span, TypeId};
+use xlate_ir::{
+    FunctionId, GlobalId, Module, Scratch, ScratchArena, ScratchVec, Span, TypeId, hash_of,
+};
 
 use super::Helper;
 use crate::legalize::memory::PlaceShape;
@@ -94,17 +93,17 @@ impl<'a> Jobs<'a> {
 
     /// The function for `routine` with the passings from `start` to the end of the pool.
     pub fn request(&mut self, routine: Routine, start: usize, span: Span) -> FunctionId {
-        let (Self { jobs, passings, lookup }, hasher) = (self, FixedState::default());
+        let Self { jobs, passings, lookup } = self;
         let key = |job: Job| (job.routine, &passings[job.passings.0..job.passings.1]);
         let job = Job { routine, span, passings: (start, passings.len()) };
-        let hash = hasher.hash_one(key(job));
+        let hash = hash_of(key(job));
         if let Some(&found) = lookup.find(hash, |&other| key(jobs[other]) == key(job)) {
             passings.truncate(start);
             return found;
         }
         let room = jobs.as_mut_vec().capacity() - jobs.len();
         let id = jobs.push(job);
-        let rehash = |&other: &FunctionId| hasher.hash_one(key(jobs[other]));
+        let rehash = |&other: &FunctionId| hash_of(key(jobs[other]));
         lookup.reserve(room, rehash);
         lookup.insert_unique(hash, id, rehash);
         id
