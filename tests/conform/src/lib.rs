@@ -60,3 +60,7 @@ pub fn and_then_all<T, U>(
     let mut next = || results.next().expect("a batch has a result for each item");
     items.into_iter().map(|item| item.and_then(|_| next())).collect()
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/testing.md")]
+struct Manual;
