@@ -31,10 +31,11 @@ pub struct Scratch {
 }
 
 impl Scratch {
-    /// Room for about this many `bytes`.
+    /// Room for about this many `bytes`. Far more than a block holds get none: it would only add to the peak.
     #[inline]
     pub fn new(bytes: usize) -> Self {
-        let units = bytes.min(MOST_BYTES) / size_of::<Unit>();
+        let bytes = if bytes > 4 * MOST_BYTES { 0 } else { bytes.min(MOST_BYTES) };
+        let units = bytes / size_of::<Unit>();
         let block = (0..units).map(|_| UnsafeCell::new(MaybeUninit::uninit())).collect();
         Self { block, used: Cell::new(0) }
     }
