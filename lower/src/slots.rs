@@ -7,7 +7,7 @@ use xlate_ir::{
     AddressSpace, Binding, Count, Diagnostic, EntryPoint, Global, GlobalId, Module, Stage, Texture,
     TextureKind, Type,
 };
-use xlate_validator::ModuleInfo;
+use xlate_validator::{ModuleInfo, Uses};
 
 use crate::{ArgumentTable, Code, RegisterClass, Role, Slot, SlotScheme};
 
@@ -66,7 +66,7 @@ impl<'a> Slots<'a> {
         let mut slots = Self { module, info, scheme, planes: planes(module)?, shared: None };
         if scheme == SlotScheme::Metal {
             let entries = module.entry_points.iter();
-            let shared = Arguments::new(&slots, &module.entry_points);
+            let shared = Arguments::new(&slots, info.entry_globals());
             let fits = |entry: &EntryPoint| {
                 slots
                     .claims(entry)
@@ -87,9 +87,9 @@ impl<'a> Slots<'a> {
         visit: &mut dyn FnMut(Claim, Slot),
     ) -> Result<(), Diagnostic> {
         let is_own = self.scheme == SlotScheme::Metal && self.shared.is_none();
-        let own = is_own.then(|| Arguments::new(self, std::slice::from_ref(entry)));
+        let own = is_own.then(|| Arguments::new(self, self.info.globals(entry.function)));
         let mut unplaced = None;
-        self.for_each_claim(entry, &mut |claim| {
+        self.for_each_claim(self.info.globals(entry.function), &mut |claim| {
             let slot = match own.as_ref().or(self.shared.as_ref()) {
                 Some(arguments) => arguments.slot(claim, entry.stage),
                 None if self.scheme == SlotScheme::Direct3d => register(claim),
@@ -125,12 +125,16 @@ impl<'a> Slots<'a> {
     /// What `entry` accesses statically.
     pub fn claims(&self, entry: &EntryPoint) -> Vec<Claim> {
         let mut claims = Vec::with_capacity(USUAL_RESOURCES);
-        self.for_each_claim(entry, &mut |claim| claims.push(claim));
+        self.for_each_claim(self.info.globals(entry.function), &mut |claim| claims.push(claim));
         claims
     }
 
-    fn for_each_claim(&self, entry: &EntryPoint, visit: &mut dyn FnMut(Claim)) {
-        self.info.globals(entry.function).for_each(|(variable, _)| {
+    fn for_each_claim(
+        &self,
+        globals: impl Iterator<Item = (GlobalId, Uses)>,
+        visit: &mut dyn FnMut(Claim),
+    ) {
+        globals.for_each(|(variable, _)| {
             let global = &self.module.globals[variable];
             let count = self.module.types.binding_count(global.ty);
             let mut claim = |role, (class, table), binding| {
@@ -254,16 +258,12 @@ pub(crate) fn metal_limit(table: ArgumentTable, stage: Stage) -> u32 {
 }
 
 impl Arguments {
-    /// The numbering of what `entries` use.
-    fn new(slots: &Slots, entries: &[EntryPoint]) -> Self {
+    /// The numbering of these `globals`.
+    fn new(slots: &Slots, globals: impl Iterator<Item = (GlobalId, Uses)>) -> Self {
         let mut keys = Vec::with_capacity(USUAL_RESOURCES);
-        for entry in entries {
-            slots.for_each_claim(entry, &mut |claim| {
-                if let Some(binding) = claim.binding {
-                    keys.push((claim.table, binding));
-                }
-            });
-        }
+        slots.for_each_claim(globals, &mut |claim| {
+            keys.extend(claim.binding.map(|binding| (claim.table, binding)));
+        });
         keys.sort_unstable();
         keys.dedup();
         Self(keys)

@@ -88,7 +88,7 @@ impl FunctionInfo {
 }
 
 /// One function's share of a pool.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Slice {
     start: u32,
     end: u32,
@@ -153,6 +153,8 @@ pub struct ModuleInfo {
     pub(crate) order: Vec<FunctionId>,
     pub(crate) roots: Arena<InstId, Option<Value>>,
     pub(crate) pages: Vec<Page>,
+    /// The pages of all entry points together.
+    pub(crate) entry_pages: Slice,
     pub(crate) params: Vec<Uses>,
     pub(crate) callees: Vec<FunctionId>,
     pub(crate) sites: Vec<Site>,
@@ -162,7 +164,16 @@ pub struct ModuleInfo {
 impl ModuleInfo {
     /// The globals that `function` or its callees mention, ascending, with what is done to each.
     pub fn globals(&self, function: FunctionId) -> impl Iterator<Item = (GlobalId, Uses)> {
-        self.pages(function).iter().flat_map(|page| {
+        self.globals_in(self[function].globals)
+    }
+
+    /// The same for all entry points together.
+    pub fn entry_globals(&self) -> impl Iterator<Item = (GlobalId, Uses)> {
+        self.globals_in(self.entry_pages)
+    }
+
+    fn globals_in(&self, pages: Slice) -> impl Iterator<Item = (GlobalId, Uses)> {
+        self.pages[pages.range()].iter().flat_map(|page| {
             let first = page.number as usize * Page::LEN;
             positions(page.used.into()).map(move |at| (GlobalId::new(first + at), page.uses[at]))
         })

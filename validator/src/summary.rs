@@ -62,7 +62,7 @@ fn scan(module: &Module, info: &mut ModuleInfo) -> Result<(), Stop> {
     let blank = |number| Page { number, used: 0, uses: [Uses::empty(); Page::LEN] };
     info.functions = Arena::filled(count, FunctionInfo::EMPTY);
     info.roots = Arena::filled(module.code.table_len(), None);
-    info.pages = Vec::with_capacity(count);
+    info.pages = Vec::with_capacity(count + 1);
     info.params = Vec::with_capacity(module.functions.iter().map(|(_, f)| f.params().len()).sum());
     let mut scanner = Scanner {
         module,
@@ -84,6 +84,8 @@ fn scan(module: &Module, info: &mut ModuleInfo) -> Result<(), Stop> {
             return Err(Stop::TooManyUses(id));
         }
     }
+    module.entry_points.iter().for_each(|entry| scanner.use_globals_of(entry.function));
+    scanner.info.entry_pages = scanner.take_pages();
     Ok(())
 }
 
@@ -293,7 +295,11 @@ impl Scanner<'_> {
         self.current.needs_uniformity |= theirs.needs_uniformity;
         self.current.actions |= theirs.actions;
         self.current.samples |= theirs.samples;
-        for at in theirs.globals.range() {
+        self.use_globals_of(callee);
+    }
+
+    fn use_globals_of(&mut self, function: FunctionId) {
+        for at in self.info[function].globals.range() {
             let Page { number, used, uses } = self.info.pages[at];
             for (ours, theirs) in self.page(number as usize, used).uses.iter_mut().zip(uses) {
                 *ours |= theirs;

@@ -108,3 +108,17 @@ fn a_caller_may_be_listed_before_its_callee() {
     assert_eq!(info.callee_first(), ["callee", "caller"].map(|name| function(&module, name)));
     assert_eq!(globals(&module, &info, "caller"), [("x", Uses::WRITE)]);
 }
+
+#[test]
+fn the_entry_points_together_use_each_of_their_globals_once() {
+    let module = crate::module(
+        "var<private> both: u32; var<private> idle: u32; var<private> second: u32;
+        fn uncalled() { idle = 1; }
+        @compute @workgroup_size(1) fn a() { both = 1; }
+        @compute @workgroup_size(1) fn b() { second = both; }",
+    );
+    let info = summarize(&module).unwrap();
+    let found = info.entry_globals().map(|(id, uses)| (name(&module, id), uses ^ Uses::MENTION));
+    let wanted = [("both", Uses::READ | Uses::WRITE), ("second", Uses::WRITE)];
+    assert_eq!(found.collect::<Vec<_>>(), wanted);
+}
