@@ -1,7 +1,7 @@
 //! Storage buffers, which are byte-addressed, and atomics.
 
 use xlate_ir::{Access, InstId, Intrinsic, Module, Op, TypeId, Value};
-use xlate_lower::text::Precedence;
+use xlate_lower::text::{Precedence, Spelling};
 
 use crate::dialect::{Printer, require};
 use crate::{ShaderModel, device};
@@ -59,22 +59,13 @@ pub fn length(p: &mut Printer, buffer: Value) {
     p.ident(helper).put("(").value(buffer).put(")");
 }
 
-/// The function for an atomic operation. Lowering makes loads, stores and subtractions of these.
+/// The function for `intrinsic`, if that is an atomic operation.
 #[inline]
 pub fn interlocked(intrinsic: Intrinsic) -> Option<&'static str> {
-    Some(match intrinsic {
-        Intrinsic::AtomicAdd => "InterlockedAdd",
-        Intrinsic::AtomicMax => "InterlockedMax",
-        Intrinsic::AtomicMin => "InterlockedMin",
-        Intrinsic::AtomicAnd => "InterlockedAnd",
-        Intrinsic::AtomicOr => "InterlockedOr",
-        Intrinsic::AtomicXor => "InterlockedXor",
-        Intrinsic::AtomicExchange => "InterlockedExchange",
-        Intrinsic::AtomicCompareExchangeWeak => "InterlockedCompareExchange",
-        Intrinsic::AtomicStoreMin => "InterlockedMin64",
-        Intrinsic::AtomicStoreMax => "InterlockedMax64",
-        _ => return None,
-    })
+    match crate::intrinsic::spelling(intrinsic, TypeId::U32) {
+        Some(Spelling::Call(name)) if intrinsic.touch().is_some() => Some(name),
+        _ => None,
+    }
 }
 
 /// Writes an atomic operation, whose result comes through an `out` parameter.

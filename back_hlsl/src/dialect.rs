@@ -247,7 +247,8 @@ impl Dialect for Hlsl {
             return buffer::length(p, args[0]);
         }
         let ty = args.first().map_or(result, |&arg| p.module.type_of(arg));
-        p.spell(intrinsic::spelling(intrinsic, ty), args, result);
+        let spelling = intrinsic::spelling(intrinsic, ty).expect("it is no method of a resource");
+        p.spell(spelling, args, result);
     }
 
     fn statement(p: &mut Printer, id: InstId, overload: OverloadId, args: Operands) {

@@ -5,10 +5,10 @@ use xlate_ir::{Scalar, TypeId};
 use xlate_lower::text::Spelling::{self, Call, Helper, Pattern};
 
 /// Whether lowering must replace a call whose first argument is a `ty`.
-pub fn lacks(intrinsic: Intrinsic, ty: TypeId) -> bool {
+pub const fn lacks(intrinsic: Intrinsic, ty: TypeId) -> bool {
     match intrinsic {
-        Abs | CountOneBits | ReverseBits => ty.scalar().is_some_and(Scalar::is_signed),
-        Dot => ty.scalar().is_some_and(Scalar::is_integer),
+        Abs | CountOneBits | ReverseBits => is_signed(ty),
+        Dot => matches!(ty.scalar(), Some(scalar) if scalar.is_integer()),
         Acosh | Asinh | Atanh | Modf | Smoothstep | FwidthFine => true,
         CountLeadingZeros | CountTrailingZeros | ExtractBits | InsertBits => true,
         Dot4I8Packed | Dot4U8Packed => true,
@@ -21,16 +21,19 @@ pub fn lacks(intrinsic: Intrinsic, ty: TypeId) -> bool {
     }
 }
 
-/// The spelling of a call whose first argument is a `ty`.
+const fn is_signed(ty: TypeId) -> bool {
+    matches!(ty.scalar(), Some(scalar) if scalar.is_signed())
+}
+
+/// The spelling of a call whose first argument is a `ty`. Those of textures and buffers have none.
 #[inline]
-pub fn spelling(intrinsic: Intrinsic, ty: TypeId) -> Spelling {
-    let is_signed = || ty.scalar().is_some_and(Scalar::is_signed);
-    match intrinsic {
+pub const fn spelling(intrinsic: Intrinsic, ty: TypeId) -> Option<Spelling> {
+    Some(match intrinsic {
         Select => Pattern("select($2, $1, $0)"),
-        Sign if !is_signed() => Pattern("$R(sign($0))"),
+        Sign if !is_signed(ty) => Pattern("$R(sign($0))"),
         Fract => Call("frac"),
         InverseSqrt => Call("rsqrt"),
-        Fma if ty.scalar() != Some(Scalar::F64) => Call("mad"),
+        Fma if !ty.is_made_of(Scalar::F64) => Call("mad"),
         Mix => Call("lerp"),
         Frexp => FREXP,
         Ldexp => Pattern("ldexp($0, $T($1))"),
@@ -39,9 +42,9 @@ pub fn spelling(intrinsic: Intrinsic, ty: TypeId) -> Spelling {
 
         CountOneBits => Call("countbits"),
         ReverseBits => Call("reversebits"),
-        FirstLeadingBit if is_signed() => Pattern("$R(firstbithigh($0))"),
+        FirstLeadingBit if is_signed(ty) => Pattern("$R(firstbithigh($0))"),
         FirstLeadingBit => Call("firstbithigh"),
-        FirstTrailingBit if is_signed() => Pattern("$R(firstbitlow($0))"),
+        FirstTrailingBit if is_signed(ty) => Pattern("$R(firstbitlow($0))"),
         FirstTrailingBit => Call("firstbitlow"),
         Pack2x16Float => PACK_HALVES,
         Unpack2x16Float => UNPACK_HALVES,
@@ -53,6 +56,18 @@ pub fn spelling(intrinsic: Intrinsic, ty: TypeId) -> Spelling {
         DpdyCoarse => Call("ddy_coarse"),
         DpdyFine => Call("ddy_fine"),
         FwidthCoarse => Call("fwidth"),
+
+        // Lowering makes loads, stores and subtractions of these.
+        AtomicAdd => Call("InterlockedAdd"),
+        AtomicMax => Call("InterlockedMax"),
+        AtomicMin => Call("InterlockedMin"),
+        AtomicAnd => Call("InterlockedAnd"),
+        AtomicOr => Call("InterlockedOr"),
+        AtomicXor => Call("InterlockedXor"),
+        AtomicExchange => Call("InterlockedExchange"),
+        AtomicCompareExchangeWeak => Call("InterlockedCompareExchange"),
+        AtomicStoreMin => Call("InterlockedMin64"),
+        AtomicStoreMax => Call("InterlockedMax64"),
 
         StorageBarrier | TextureBarrier => Call("DeviceMemoryBarrierWithGroupSync"),
         WorkgroupBarrier => Call("GroupMemoryBarrierWithGroupSync"),
@@ -66,11 +81,11 @@ pub fn spelling(intrinsic: Intrinsic, ty: TypeId) -> Spelling {
         SubgroupExclusiveMul => Call("WavePrefixProduct"),
         SubgroupMin => Call("WaveActiveMin"),
         SubgroupMax => Call("WaveActiveMax"),
-        SubgroupAnd if is_signed() => Pattern("$R(WaveActiveBitAnd($U($0)))"),
+        SubgroupAnd if is_signed(ty) => Pattern("$R(WaveActiveBitAnd($U($0)))"),
         SubgroupAnd => Call("WaveActiveBitAnd"),
-        SubgroupOr if is_signed() => Pattern("$R(WaveActiveBitOr($U($0)))"),
+        SubgroupOr if is_signed(ty) => Pattern("$R(WaveActiveBitOr($U($0)))"),
         SubgroupOr => Call("WaveActiveBitOr"),
-        SubgroupXor if is_signed() => Pattern("$R(WaveActiveBitXor($U($0)))"),
+        SubgroupXor if is_signed(ty) => Pattern("$R(WaveActiveBitXor($U($0)))"),
         SubgroupXor => Call("WaveActiveBitXor"),
         SubgroupAll => Call("WaveActiveAllTrue"),
         SubgroupAny => Call("WaveActiveAnyTrue"),
@@ -86,9 +101,10 @@ pub fn spelling(intrinsic: Intrinsic, ty: TypeId) -> Spelling {
         QuadSwapX => Call("QuadReadAcrossX"),
         QuadSwapY => Call("QuadReadAcrossY"),
 
+        _ if intrinsic.touch().is_some() => return None,
         // The rest have the same name and meaning in both languages.
         _ => Call(intrinsic.name()),
-    }
+    })
 }
 
 /// Reinterprets 32-bit components, pairs of `f16` as those, or an `f64`.

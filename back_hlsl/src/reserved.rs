@@ -1,8 +1,15 @@
 //! The names that HLSL and DXC keep for themselves.
 
+use xlate_lower::builtin_spellings;
 use xlate_lower::text::Reserved;
 
-pub static RESERVED: Reserved = Reserved::new([KEYWORDS, CALLED, LIBRARY], is_scalar_type);
+use crate::intrinsic::{lacks, spelling};
+
+pub static RESERVED: Reserved = Reserved::new(
+    [KEYWORDS, CALLED, LIBRARY],
+    &builtin_spellings!(lacks, spelling),
+    is_scalar_type,
+);
 
 const KEYWORDS: &str = "
     alignas alignof asm asm_fragment auto bool break case catch cbuffer centroid char char16_t char32_t
@@ -30,24 +37,23 @@ const KEYWORDS: &str = "
     Texture3D TextureBuffer TextureCube TextureCubeArray TriangleStream
 ";
 
-/// The functions that the writer calls.
+/// What the writer names inside functions, apart from the spellings of built-in functions.
 const CALLED: &str = "
-    abs acos all and any asfloat asfloat16 asin asint asuint asuint16 atan atan2 ceil clamp cos cosh
-    countbits cross ddx ddx_coarse ddx_fine ddy ddy_coarse ddy_fine degrees determinant distance dot exp
-    exp2 f16tof32 f32tof16 faceforward firstbithigh firstbitlow floor fma frac frexp fwidth ldexp length
-    lerp log log2 mad max min mul normalize or pow radians reflect refract reversebits round rsqrt saturate
-    select sign sin sinh smoothstep sqrt step tan tanh transpose trunc
-    AllMemoryBarrier AllMemoryBarrierWithGroupSync NonUniformResourceIndex
-    DeviceMemoryBarrierWithGroupSync GroupMemoryBarrierWithGroupSync InterlockedAdd InterlockedAnd
-    InterlockedCompareExchange InterlockedExchange InterlockedMax InterlockedMin InterlockedOr
-    InterlockedXor QuadReadAcrossDiagonal QuadReadAcrossX QuadReadAcrossY QuadReadLaneAt WaveActiveAllTrue
-    WaveActiveAnyTrue WaveActiveBallot WaveActiveBitAnd WaveActiveBitOr WaveActiveBitXor WaveActiveMax
-    WaveActiveMin WaveActiveProduct WaveActiveSum WaveGetLaneCount WaveGetLaneIndex WaveIsFirstLane
-    WavePrefixProduct WavePrefixSum WaveReadLaneAt WaveReadLaneFirst
+    and asfloat asint asuint mul or NonUniformResourceIndex WaveGetLaneCount WaveGetLaneIndex
 ";
 
 /// All else that DXC declares at module scope.
 const LIBRARY: &str = "
+    abs acos all any asfloat16 asin asuint16 atan atan2 ceil clamp cos cosh countbits cross ddx ddx_coarse
+    ddx_fine ddy ddy_coarse ddy_fine degrees determinant distance dot exp exp2 f16tof32 f32tof16 faceforward
+    firstbithigh firstbitlow floor fma frac frexp fwidth ldexp length lerp log log2 mad max min normalize
+    pow radians reflect refract reversebits round rsqrt saturate select sign sin sinh smoothstep sqrt step
+    tan tanh transpose trunc AllMemoryBarrier AllMemoryBarrierWithGroupSync DeviceMemoryBarrierWithGroupSync
+    GroupMemoryBarrierWithGroupSync InterlockedAdd InterlockedAnd InterlockedCompareExchange
+    InterlockedExchange InterlockedMax InterlockedMin InterlockedOr InterlockedXor QuadReadAcrossDiagonal
+    QuadReadAcrossX QuadReadAcrossY QuadReadLaneAt WaveActiveAllTrue WaveActiveAnyTrue WaveActiveBallot
+    WaveActiveBitAnd WaveActiveBitOr WaveActiveBitXor WaveActiveMax WaveActiveMin WaveActiveProduct
+    WaveActiveSum WaveIsFirstLane WavePrefixProduct WavePrefixSum WaveReadLaneAt WaveReadLaneFirst
     abort asdouble asint16 clip dot2add dot4add_i8packed dot4add_u8packed dst dx errorf fmod hlsl
     isfinite isinf isnan isnormal lit log10 modf msad4 noise pack_clamp_s8 pack_clamp_u8 pack_s8 pack_u8
     printf rcp sincos source_mark std tex1D tex1Dbias tex1Dgrad tex1Dlod tex1Dproj tex2D

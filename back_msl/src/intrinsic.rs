@@ -8,9 +8,9 @@ use crate::dialect::{Printer, require};
 use crate::{Version, binding_array};
 
 /// Whether lowering must replace a call whose first argument is a `ty`.
-pub fn lacks(intrinsic: Intrinsic, ty: TypeId) -> bool {
+pub const fn lacks(intrinsic: Intrinsic, ty: TypeId) -> bool {
     match intrinsic {
-        Abs | Sign | Dot => ty.scalar().is_some_and(Scalar::is_integer),
+        Abs | Sign | Dot => matches!(ty.scalar(), Some(scalar) if scalar.is_integer()),
         Degrees | Radians | Modf | Smoothstep | FirstLeadingBit | FirstTrailingBit => true,
         // Metal's is undefined for a factor outside [0, 1], where WGSL's extrapolates.
         Mix => true,
@@ -31,16 +31,17 @@ pub fn call(p: &mut Printer, intrinsic: Intrinsic, args: &[Value], result: TypeI
     if intrinsic == Fence {
         require(p, Version::V3_2, "a fence");
     }
-    p.spell(spelling(intrinsic, result), args, result);
+    p.spell(spelling(intrinsic, result).expect("it is no method of a resource"), args, result);
 }
 
+/// The spelling of a call that gives a `result`. Those of textures and buffers have none.
 #[inline]
-fn spelling(intrinsic: Intrinsic, result: TypeId) -> Spelling {
-    match intrinsic {
+pub const fn spelling(intrinsic: Intrinsic, result: TypeId) -> Option<Spelling> {
+    Some(match intrinsic {
         InverseSqrt => Call("rsqrt"),
         Round => Call("rint"),
         // The fast one gives NaN for a large argument.
-        Tanh if result.scalar() == Some(Scalar::F32) => Call("precise::tanh"),
+        Tanh if result.is_made_of(Scalar::F32) => Call("precise::tanh"),
         Frexp => FREXP,
         QuantizeToF16 => match result.rows() {
             1 => Pattern("float(half($0))"),
@@ -132,9 +133,10 @@ fn spelling(intrinsic: Intrinsic, result: TypeId) -> Spelling {
         QuadSwapY => Pattern("quad_shuffle_xor($0, 2u)"),
         QuadSwapDiagonal => Pattern("quad_shuffle_xor($0, 3u)"),
 
+        _ if intrinsic.touch().is_some() => return None,
         // The rest have the same name and meaning in both languages.
         _ => Call(intrinsic.name()),
-    }
+    })
 }
 
 const FREXP: Spelling = Helper {

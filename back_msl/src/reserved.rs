@@ -1,8 +1,15 @@
 //! The names that C++ and Metal's library keep for themselves.
 
+use xlate_lower::builtin_spellings;
 use xlate_lower::text::Reserved;
 
-pub static RESERVED: Reserved = Reserved::new([KEYWORDS, CALLED, LIBRARY], is_scalar_type);
+use crate::intrinsic::{lacks, spelling};
+
+pub static RESERVED: Reserved = Reserved::new(
+    [KEYWORDS, CALLED, LIBRARY],
+    &builtin_spellings!(lacks, spelling),
+    is_scalar_type,
+);
 
 /// Keywords, macros, and the types that members are declared with.
 const KEYWORDS: &str = "
@@ -36,30 +43,30 @@ const KEYWORDS: &str = "
     METAL_ENABLE_IF METAL_FUNC METAL_INTERNAL METAL_NORETURN METAL_NOTHROW METAL_PURE METAL_UNAVAILABLE
 ";
 
-/// What the writer names inside functions.
+/// What the writer names inside functions, apart from the spellings of built-in functions.
 const CALLED: &str = "
-    abs acos acosh all any as_type asin asinh atan atan2 atanh bias ceil clamp clz cos cosh cross ctz
-    determinant dfdx dfdy discard_fragment distance dot exp exp2 extract_bits faceforward floor fma fmod
-    fract frexp fwidth gradient2d gradient3d gradientcube insert_bits ldexp length level log log2 max
-    memory_order_relaxed min mix normalize popcount pow reflect refract reverse_bits rint rsqrt sampler
-    saturate select sign sin sinh smoothstep sqrt step tan tanh threadgroup_barrier transpose trunc
-    atomic_compare_exchange_weak_explicit atomic_exchange_explicit atomic_fetch_add_explicit
-    atomic_fetch_and_explicit atomic_fetch_max_explicit atomic_fetch_min_explicit atomic_fetch_or_explicit
-    atomic_fetch_sub_explicit atomic_fetch_xor_explicit atomic_load_explicit atomic_max_explicit
-    atomic_min_explicit atomic_store_explicit
-    atomic_thread_fence memory_order_seq_cst simdgroup_barrier thread_scope_device
-    depth2d depth2d_array depth2d_ms depthcube depthcube_array texture1d texture2d texture2d_array
-    texture2d_ms texture3d texturecube texturecube_array
-    pack_float_to_snorm2x16 pack_float_to_snorm4x8 pack_float_to_unorm2x16 pack_float_to_unorm4x8
-    unpack_snorm2x16_to_float unpack_snorm4x8_to_float unpack_unorm2x16_to_float unpack_unorm4x8_to_float
-    quad_broadcast quad_shuffle_xor simd_all simd_and simd_any simd_ballot simd_broadcast
-    simd_broadcast_first simd_is_first simd_max simd_min simd_or simd_prefix_exclusive_product
-    simd_prefix_exclusive_sum simd_prefix_inclusive_product simd_prefix_inclusive_sum simd_product
-    simd_shuffle simd_shuffle_down simd_shuffle_up simd_shuffle_xor simd_sum simd_xor
+    as_type bias discard_fragment fmod gradient2d gradient3d gradientcube level sampler depth2d
+    depth2d_array depth2d_ms depthcube depthcube_array texture1d texture2d texture2d_array texture2d_ms
+    texture3d texturecube texturecube_array
 ";
 
 /// All else that `using namespace metal` brings to module scope.
 const LIBRARY: &str = "
+    abs acos acosh all any asin asinh atan atan2 atanh ceil clamp clz cos cosh cross ctz determinant dfdx
+    dfdy distance dot exp exp2 extract_bits faceforward floor fma fract frexp fwidth insert_bits ldexp
+    length log log2 max memory_order_relaxed min mix normalize popcount pow reflect refract reverse_bits
+    rint rsqrt saturate select sign sin sinh smoothstep sqrt step tan tanh threadgroup_barrier transpose
+    trunc atomic_compare_exchange_weak_explicit atomic_exchange_explicit atomic_fetch_add_explicit
+    atomic_fetch_and_explicit atomic_fetch_max_explicit atomic_fetch_min_explicit atomic_fetch_or_explicit
+    atomic_fetch_sub_explicit atomic_fetch_xor_explicit atomic_load_explicit atomic_max_explicit
+    atomic_min_explicit atomic_store_explicit atomic_thread_fence memory_order_seq_cst simdgroup_barrier
+    thread_scope_device pack_float_to_snorm2x16 pack_float_to_snorm4x8 pack_float_to_unorm2x16
+    pack_float_to_unorm4x8 unpack_snorm2x16_to_float unpack_snorm4x8_to_float unpack_unorm2x16_to_float
+    unpack_unorm4x8_to_float quad_broadcast quad_shuffle_xor simd_all simd_and simd_any simd_ballot
+    simd_broadcast simd_broadcast_first simd_is_first simd_max simd_min simd_or
+    simd_prefix_exclusive_product simd_prefix_exclusive_sum simd_prefix_inclusive_product
+    simd_prefix_inclusive_sum simd_product simd_shuffle simd_shuffle_down simd_shuffle_up simd_shuffle_xor
+    simd_sum simd_xor
     main metal std simd fast precise raytracing
     absdiff addsat copysign cospi distance_squared divide exp10 fabs fdim fmax fmax3 fmedian3 fmin fmin3
     hadd ilogb isfinite isinf isnan isnormal isordered isunordered length_squared log10 mad24 madhi madsat

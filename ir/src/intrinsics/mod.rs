@@ -1,7 +1,6 @@
 //! The built-in functions: one static table that overload resolution, messages, validation and lowering read.
 //!
 //! A new built-in is a row in `table.rs`, its evaluation if it is constant, and a spelling for each target.
-//! A writer of text also reserves the name that it calls.
 
 mod class;
 mod mismatch;

@@ -19,8 +19,11 @@ impl Vocabulary {
     /// No words.
     pub const EMPTY: Self = Self { filter: [0; _], slots: [0; _], keys: [Key::NONE; _], len: 0 };
 
-    /// Adds the word that has `key`.
+    /// Adds the word that has `key`, unless it is there.
     pub const fn push(&mut self, key: Key) {
+        if self.find(key.with_tag(0)).is_some() {
+            return;
+        }
         let (cell, bits) = filter_bits(key.with_tag(0));
         self.filter[cell] |= bits;
         self.keys[self.len] = key;
@@ -35,12 +38,17 @@ impl Vocabulary {
         self.filter[cell] & bits == bits
     }
 
-    /// The position and the tag of the first word that has `key`.
+    /// The position and the tag of the word that has `key`.
     #[inline]
-    pub fn find(&self, key: Key) -> Option<(usize, u8)> {
-        let slot = key.probe(&self.slots, |content| self.keys[content - 1].is(key));
-        let position = (self.slots[slot] as usize).checked_sub(1)?;
-        Some((position, self.keys[position].tag()))
+    pub const fn find(&self, key: Key) -> Option<(usize, u8)> {
+        let mut slot = key.slot(SLOTS);
+        while let Some(position) = (self.slots[slot] as usize).checked_sub(1) {
+            if self.keys[position].is(key) {
+                return Some((position, self.keys[position].tag()));
+            }
+            slot = (slot + 1) % SLOTS;
+        }
+        None
     }
 }
 

@@ -231,7 +231,8 @@ fn starts_oddly(name: &[u8]) -> bool {
 mod tests {
     use super::*;
 
-    static RESERVED: Reserved = Reserved::new(["half int", "min", "noise"], |name| name == b"vec");
+    static RESERVED: Reserved =
+        Reserved::new(["half int", "min", "noise"], &[], |name| name == b"vec");
 
     fn claim(namer: &mut Namer, wanted: &str, role: Role) -> String {
         let (ident, mut text) = (namer.claim(wanted.as_bytes(), wanted.len(), role), Vec::new());
