@@ -4,6 +4,7 @@ use xlate::Support;
 use xlate_conform::cuda::Call;
 use xlate_conform::{Route, executed};
 
+use crate::floats::Format;
 use crate::{HEADER, run};
 
 /// An instruction, and the bits that it must give for three operands where the test knows them.
@@ -12,8 +13,8 @@ use crate::{HEADER, run};
 pub struct Check {
     pub instruction: String,
     pub expected: Box<dyn Fn([u64; 3]) -> Option<u64>>,
-    /// Whether a result is a NaN, of which any stands for any other.
-    pub is_nan: fn(u64) -> bool,
+    /// That of a result that is a float. Any NaN stands for any other.
+    pub format: Option<Format>,
 }
 
 impl Check {
@@ -22,16 +23,16 @@ impl Check {
         instruction: impl Into<String>,
         expected: impl Fn([u64; 3]) -> u64 + 'static,
     ) -> Self {
-        Self::of_float(instruction, |_| false, expected)
+        let expected = Box::new(move |input| Some(expected(input)));
+        Self { instruction: instruction.into(), format: None, expected }
     }
 
     pub fn of_float(
         instruction: impl Into<String>,
-        is_nan: fn(u64) -> bool,
+        format: Format,
         expected: impl Fn([u64; 3]) -> u64 + 'static,
     ) -> Self {
-        let expected = Box::new(move |input| Some(expected(input)));
-        Self { instruction: instruction.into(), is_nan, expected }
+        Self { format: Some(format), ..Self::exact(instruction, expected) }
     }
 }
 
@@ -51,7 +52,8 @@ pub fn assert_checks(routes: &[Route], checks: &[Check], inputs: &[[u64; 3]]) {
         let trials = inputs.iter().flat_map(|input| checks.iter().map(move |check| (input, check)));
         let wrong = trials.zip(results).filter_map(|((&input, check), found)| {
             let wanted = (check.expected)(input)?;
-            let agrees = found == wanted || (check.is_nan)(found) && (check.is_nan)(wanted);
+            let is_nan = |bits| check.format.is_some_and(|format| format.is_nan(bits));
+            let agrees = found == wanted || is_nan(found) && is_nan(wanted);
             (!agrees)
                 .then(|| format!("{} of {input:x?}: {found:x}, not {wanted:x}", check.instruction))
         });

@@ -27,41 +27,31 @@ fn singles_narrow_and_saturate() {
     let in_mode = |mode: &'static str| {
         let whole = move |input| to_whole(single(input).into(), mode);
         [
-            Check::of_float(
-                format!("cvt.{mode}.f16.f32 %d16, %a32"),
-                |it| HALF.is_nan(it),
-                move |input| {
-                    let nearest = f16::from_f32(single(input));
-                    HALF.round(
-                        nearest.to_bits().into(),
-                        single(input).partial_cmp(&nearest.into()),
-                        mode,
-                    )
-                },
-            ),
-            Check::of_float(
-                format!("cvt.{mode}.bf16.f32 %d16, %a32"),
-                |it| BRAIN.is_nan(it),
-                move |input| {
-                    let nearest = bf16::from_f32(single(input));
-                    BRAIN.round(
-                        nearest.to_bits().into(),
-                        single(input).partial_cmp(&nearest.into()),
-                        mode,
-                    )
-                },
-            ),
+            Check::of_float(format!("cvt.{mode}.f16.f32 %d16, %a32"), HALF, move |input| {
+                let nearest = f16::from_f32(single(input));
+                HALF.round(
+                    nearest.to_bits().into(),
+                    single(input).partial_cmp(&nearest.into()),
+                    mode,
+                )
+            }),
+            Check::of_float(format!("cvt.{mode}.bf16.f32 %d16, %a32"), BRAIN, move |input| {
+                let nearest = bf16::from_f32(single(input));
+                BRAIN.round(
+                    nearest.to_bits().into(),
+                    single(input).partial_cmp(&nearest.into()),
+                    mode,
+                )
+            }),
             Check::exact(format!("cvt.{mode}i.s32.f32 %d32, %a32"), move |it| {
                 (whole(it) as i32 as u32).into()
             }),
             Check::exact(format!("cvt.{mode}i.u16.f32 %d16, %a32"), move |it| {
                 (whole(it) as u16).into()
             }),
-            Check::of_float(
-                format!("cvt.{mode}i.f32.f32 %d32, %a32"),
-                |it| SINGLE.is_nan(it),
-                move |it| (whole(it) as f32).to_bits().into(),
-            ),
+            Check::of_float(format!("cvt.{mode}i.f32.f32 %d32, %a32"), SINGLE, move |it| {
+                (whole(it) as f32).to_bits().into()
+            }),
         ]
     };
     let checks: Vec<_> = MODES.into_iter().flat_map(in_mode).collect();
@@ -91,11 +81,9 @@ fn halves_widen_and_integers_round() {
         ]
     };
     let mut checks: Vec<_> = MODES.into_iter().flat_map(in_mode).collect();
-    checks.push(Check::of_float(
-        "cvt.f32.f16 %d32, %a16".to_owned(),
-        |it| SINGLE.is_nan(it),
-        |[a, ..]| f16::from_bits(a as u16).to_f32().to_bits().into(),
-    ));
+    checks.push(Check::of_float("cvt.f32.f16 %d32, %a16", SINGLE, |[a, ..]| {
+        f16::from_bits(a as u16).to_f32().to_bits().into()
+    }));
     assert_checks(&ROUTES, &checks, &[HALF.inputs(), DOUBLE.inputs()].concat());
 }
 
@@ -110,19 +98,13 @@ fn doubles_narrow_and_saturate() {
             )
         };
         [
-            Check::of_float(
-                format!("cvt.{mode}.f32.f64 %d32, %a64"),
-                |it| SINGLE.is_nan(it),
-                move |[a, ..]| {
-                    let (exact, nearest) = (f64::from_bits(a), f64::from_bits(a) as f32);
-                    SINGLE.round(nearest.to_bits().into(), exact.partial_cmp(&nearest.into()), mode)
-                },
-            ),
-            Check::of_float(
-                format!("cvt.{mode}i.f64.f64 %d64, %a64"),
-                |it| DOUBLE.is_nan(it),
-                move |it| whole(it).to_bits(),
-            ),
+            Check::of_float(format!("cvt.{mode}.f32.f64 %d32, %a64"), SINGLE, move |[a, ..]| {
+                let (exact, nearest) = (f64::from_bits(a), f64::from_bits(a) as f32);
+                SINGLE.round(nearest.to_bits().into(), exact.partial_cmp(&nearest.into()), mode)
+            }),
+            Check::of_float(format!("cvt.{mode}i.f64.f64 %d64, %a64"), DOUBLE, move |it| {
+                whole(it).to_bits()
+            }),
             integer(format!("cvt.{mode}i.s64.f64 %d64, %a64"), 1 << 63, |value| {
                 value as i64 as u64
             }),
@@ -183,11 +165,9 @@ fn halves_join_the_arithmetic_of_singles() {
     let half = |bits: u64| f16::from_bits(bits as u16).to_f32();
     let brain = |bits: u64| bf16::from_bits(bits as u16).to_f32();
     let check = |instruction, operation: Box<dyn Fn(u64, u64, f32) -> f32>| {
-        Check::of_float(
-            instruction,
-            |it| SINGLE.is_nan(it),
-            move |[a, b, c]| operation(a, b, f32::from_bits(c as u32)).to_bits().into(),
-        )
+        Check::of_float(instruction, SINGLE, move |[a, b, c]| {
+            operation(a, b, f32::from_bits(c as u32)).to_bits().into()
+        })
     };
     let checks = [
         check("add.f32.f16 %d32, %a16, %c32", Box::new(move |a, _, c| half(a) + c)),

@@ -131,18 +131,15 @@ fn double(operation: &str, [a, b, c]: [f64; 3], mode: &str) -> Option<u64> {
         .then(|| DOUBLE.round(nearest.to_bits(), residue.partial_cmp(&0.0), mode))
 }
 
-fn checks(
-    bits: u32,
-    is_nan: fn(u64) -> bool,
-    expected: fn(&str, [u64; 3], &str) -> Option<u64>,
-) -> Vec<Check> {
+fn checks(format: Format, expected: fn(&str, [u64; 3], &str) -> Option<u64>) -> Vec<Check> {
+    let bits = 1 + format.0 + format.1;
     let operations = [("add", "ab"), ("mul", "ab"), ("fma", "abc"), ("div", "ab"), ("sqrt", "a")];
     let in_each_mode = |(operation, operands): (&'static str, &str)| {
         let operands: String = operands.chars().map(|name| format!(", %{name}{bits}")).collect();
         MODES.map(|mode| Check {
             instruction: format!("{operation}.{mode}.f{bits} %d{bits}{operands}"),
             expected: Box::new(move |input| expected(operation, input, mode)),
-            is_nan,
+            format: Some(format),
         })
     };
     operations.into_iter().flat_map(in_each_mode).collect()
@@ -150,22 +147,15 @@ fn checks(
 
 #[test]
 fn singles_round_in_each_mode() {
-    let checks = checks(
-        32,
-        |bits| SINGLE.is_nan(bits),
-        |operation, input, mode| {
-            Some(single(operation, input.map(|bits| f32::from_bits(bits as u32)), mode))
-        },
-    );
+    let checks = checks(SINGLE, |operation, input, mode| {
+        Some(single(operation, input.map(|bits| f32::from_bits(bits as u32)), mode))
+    });
     assert_checks(&ROUTES, &checks, &SINGLE.inputs());
 }
 
 #[test]
 fn doubles_round_in_each_mode() {
-    let checks = checks(
-        64,
-        |bits| DOUBLE.is_nan(bits),
-        |operation, input, mode| double(operation, input.map(f64::from_bits), mode),
-    );
+    let checks =
+        checks(DOUBLE, |operation, input, mode| double(operation, input.map(f64::from_bits), mode));
     assert_checks(&DOUBLE_ROUTES, &checks, &DOUBLE.inputs());
 }

@@ -2,7 +2,7 @@
 
 use xlate_conform::cuda::Call;
 
-use crate::{ROUTES, assert_words, executed, kernel, run, words_of};
+use crate::{ROUTES, assert_words, kernel, run_on, words_of};
 
 #[test]
 fn an_indexed_branch_takes_each_target() {
@@ -79,14 +79,11 @@ fn a_table_of_functions_is_called_through() {
 #[test]
 fn a_trap_ends_its_thread_and_sets_the_flag() {
     let ptx = kernel("", "setp.eq.u32 %p, %t, 2; @%p trap; st.global.u32 [%mine], 7;");
-    for route in executed(&ROUTES) {
-        for (threads, expected) in [(2, [7, 7, 0, 0]), (4, [7, 7, 0, 7])] {
-            let call = Call::new("test", threads, vec![vec![0; 16]]);
-            let outcome = run(&ptx, &call, &call.options(route).unwrap());
-            assert_eq!(
-                (words_of(&outcome.buffers[0]), outcome.trapped),
-                (expected.into(), threads > 2)
-            );
+    for (threads, expected) in [(2, [7, 7, 0, 0]), (4, [7, 7, 0, 7])] {
+        let call = Call::new("test", threads, vec![vec![0; 16]]);
+        for (route, outcome) in run_on(&ROUTES, &ptx, &call) {
+            assert_eq!(words_of(&outcome.buffers[0]), expected, "on {route}");
+            assert_eq!(outcome.trapped, threads > 2, "on {route}");
         }
     }
 }

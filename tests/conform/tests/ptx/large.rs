@@ -16,11 +16,13 @@ fn sizes(ptx: String) -> Result<Vec<usize>, xlate::Error> {
     std::thread::Builder::new().stack_size(1 << 20).spawn(translate).unwrap().join().unwrap()
 }
 
-/// A kernel of `count` copies of `piece`, and then of `closing` in reverse. `#` is a copy's number, and `^` the next.
+/// The copy of `text` whose number is `at`. There `#` is that number, and `^` the next.
+fn copy(text: &str, at: usize) -> String {
+    text.replace('#', &at.to_string()).replace('^', &(at + 1).to_string())
+}
+
+/// A kernel of `count` copies of `piece`, and then of `closing` in reverse.
 fn repeated(count: usize, piece: &str, closing: &str) -> String {
-    let copy = |text: &str, at: usize| {
-        text.replace('#', &at.to_string()).replace('^', &(at + 1).to_string())
-    };
     let (front, back) =
         ((0..count).map(|at| copy(piece, at)), (0..count).rev().map(|at| copy(closing, at)));
     let body: String = front.chain([format!("L{count}: M{count}: ")]).chain(back).collect();
@@ -97,11 +99,7 @@ fn a_long_chain_of_calls_translates() {
 
 #[test]
 fn code_that_would_grow_as_the_square_of_the_input_is_an_error() {
-    let each = |text: &str| -> String {
-        let copy =
-            |at: usize| text.replace('#', &at.to_string()).replace('^', &(at + 1).to_string());
-        (0..600).map(copy).collect()
-    };
+    let each = |text: &str| -> String { (0..600).map(|at| copy(text, at)).collect() };
     let shared = each(".func f^() { call f#; }") + &each(".entry k#() { call f600; }");
     let table = each(".func f#() {}") + &format!(".global .u64 all[] = {{ {} f0 }};", each("f#,"));
     let indirect = "shape: .callprototype _ ();".to_owned() + &each("call %w0, (), shape;");

@@ -40,11 +40,16 @@ fn run(ptx: &str, call: &Call, options: &Options) -> Outcome {
     call.run(ptx, options).unwrap_or_else(|error| panic!("{options:?}\n{error:#}"))
 }
 
+/// What `call` does on each of `routes` that can be executed.
+fn run_on(routes: &[Route], ptx: &str, call: &Call) -> Vec<(Route, Outcome)> {
+    let run_by = |route| (route, run(ptx, call, &call.options(route).unwrap()));
+    executed(routes).into_iter().map(run_by).collect()
+}
+
 /// Asserts that on each route `call` leaves `expected` in its first buffer, and no thread traps.
 #[track_caller]
 fn assert_call(ptx: &str, call: &Call, expected: &[u32]) {
-    for route in executed(&ROUTES) {
-        let outcome = run(ptx, call, &call.options(route).unwrap());
+    for (route, outcome) in run_on(&ROUTES, ptx, call) {
         assert_eq!(words_of(&outcome.buffers[0]), expected, "on {route}");
         assert!(!outcome.trapped, "on {route}");
     }

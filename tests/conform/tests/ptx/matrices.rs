@@ -5,7 +5,7 @@ use xlate_conform::Route;
 use xlate_conform::cuda::Call;
 
 use crate::floats::DOUBLE_ROUTES;
-use crate::{ROUTES, assert_words, executed, kernel, run};
+use crate::{ROUTES, assert_words, kernel, run_on};
 
 /// The type of a matrix's elements.
 #[derive(Clone, Copy, PartialEq)]
@@ -90,9 +90,8 @@ impl Product {
         let (ptx, mut before) = (kernel("", &(declarations + &code.concat())), memory.clone());
         before[memory.len() - 4 * counts[3] * self.types[3].1..].fill(0);
         let call = Call::new("test", 32, vec![before]);
-        for route in executed(self.types[0].routes()) {
-            let after = run(&ptx, &call, &call.options(route).unwrap()).buffers.remove(0);
-            assert!(after == memory, "{instruction} on {route}");
+        for (route, outcome) in run_on(self.types[0].routes(), &ptx, &call) {
+            assert!(outcome.buffers[0] == memory, "{instruction} on {route}");
         }
     }
 

@@ -3,7 +3,7 @@
 use xlate_conform::Route;
 use xlate_conform::cuda::Call;
 
-use crate::{assert_call, assert_words, executed, kernel, run, words_of};
+use crate::{assert_call, assert_words, kernel, run_on, words_of};
 
 /// Asserts that the variable `it` starts as these words.
 #[track_caller]
@@ -119,8 +119,7 @@ fn a_generic_atomic_of_64_bits_reaches_shared_and_global_memory() {
         @%p ld.acquire.cta.u64 %w1, [%w0]; @%p st.global.u64 [%data+8], %w1;";
     let (ptx, call) = (kernel(".shared .u64 sum;", body), Call::new("test", 5, vec![vec![0; 16]]));
     // Metal has no such atomics in global memory, and DXC's SPIR-V none on a raw buffer.
-    for route in executed(&[Route::Spirv, Route::Opencl]) {
-        let outcome = run(&ptx, &call, &call.options(route).unwrap());
+    for (route, outcome) in run_on(&[Route::Spirv, Route::Opencl], &ptx, &call) {
         assert_eq!(words_of(&outcome.buffers[0]), [0, 0x4000_0000, 0, 0x4008_0000], "on {route}");
     }
 }
