@@ -4,6 +4,7 @@
 //! node lives in a side table, an [`Arena`] indexed by the same handle. Start at [`Op`].
 
 mod arena;
+mod bits;
 mod code;
 mod constants;
 mod diagnostic;
@@ -23,6 +24,7 @@ pub mod text;
 mod types;
 
 pub use arena::*;
+pub use bits::*;
 pub use code::*;
 pub use constants::*;
 pub use diagnostic::*;

@@ -205,10 +205,10 @@ impl Checker<'_> {
         for Chosen { entry, .. } in entries {
             info.globals(entry.function).try_for_each(|(id, _)| self.global(id, granule))?;
         }
-        let reached = info.reachable(entries.iter().map(|chosen| chosen.entry.function));
+        let reached = info.reached(entries.iter().map(|chosen| chosen.entry.function));
         let has_overridden_counts = (source.globals.as_slice().iter())
             .any(|global| source.types.holds(global.ty).contains(Holds::OVERRIDE_COUNT));
-        for (_, function) in source.functions.iter().filter(|&(id, _)| reached[id]) {
+        for (_, function) in source.functions.iter().filter(|&(id, _)| reached.contains(id)) {
             for (id, inst) in function.insts.into_iter().zip(&source.code[function.insts]) {
                 let mut is_overridden = matches!(inst.op, Op::Index { .. } | Op::Intrinsic { .. })
                     && has_overridden_counts;
@@ -222,7 +222,7 @@ impl Checker<'_> {
         }
         let integer =
             |value| Some(self.module.constants.literal(self.overrides.known(value)?)?.as_int());
-        short_buffers(source, info, &|id| reached[id], &integer)
+        short_buffers(source, info, &|id| reached.contains(id), &integer)
             .into_iter()
             .next()
             .map_or(Ok(()), Err)

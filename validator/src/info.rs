@@ -3,7 +3,7 @@
 use std::ops::Index;
 
 use bitflags::bitflags;
-use xlate_ir::{Arena, FunctionId, GlobalId, InstId, Stages, Value};
+use xlate_ir::{Arena, FunctionId, GlobalId, InstId, Stages, Value, set_bits};
 
 bitflags! {
     /// What a function does, itself or through its callees, with a global or a parameter.
@@ -175,7 +175,7 @@ impl ModuleInfo {
     fn globals_in(&self, pages: Slice) -> impl Iterator<Item = (GlobalId, Uses)> {
         self.pages[pages.range()].iter().flat_map(|page| {
             let first = page.number as usize * Page::LEN;
-            positions(page.used.into()).map(move |at| (GlobalId::new(first + at), page.uses[at]))
+            set_bits(page.used).map(move |at| (GlobalId::new(first + at), page.uses[at]))
         })
     }
 
@@ -205,31 +205,13 @@ impl ModuleInfo {
         &self.order
     }
 
-    /// Which functions can run when those in `starts` do.
-    pub fn reachable(
-        &self,
-        starts: impl IntoIterator<Item = FunctionId>,
-    ) -> Arena<FunctionId, bool> {
-        let mut reached = Arena::filled(self.functions.len(), false);
-        starts.into_iter().for_each(|start| reached[start] = true);
-        for &function in self.order.iter().rev() {
-            if reached[function] {
-                self.callees(function).iter().for_each(|&callee| reached[callee] = true);
-            }
-        }
-        reached
-    }
-
-    /// `start`, and then each function that it reaches.
-    pub fn reached(&self, start: FunctionId) -> Vec<FunctionId> {
-        let mut seen = vec![0_u64; self.functions.len().div_ceil(64)];
-        let mut is_new = |function: &&FunctionId| {
-            let (word, bit) = (&mut seen[function.index() / 64], 1 << (function.index() % 64));
-            std::mem::replace(word, *word | bit) & bit == 0
-        };
-        let (mut reached, mut visited) = (vec![start], 0);
-        while let Some(&caller) = reached.get(visited) {
-            reached.extend(self.callees(caller).iter().filter(&mut is_new));
+    /// The functions that can run when those in `starts` do.
+    pub fn reached(&self, starts: impl IntoIterator<Item = FunctionId>) -> Reached {
+        let seen = vec![0; self.functions.len().div_ceil(64)];
+        let (mut reached, mut visited) = (Reached { functions: Vec::new(), seen }, 0);
+        starts.into_iter().for_each(|start| reached.add(start));
+        while let Some(&caller) = reached.functions.get(visited) {
+            self.callees(caller).iter().for_each(|&callee| reached.add(callee));
             visited += 1;
         }
         reached
@@ -240,7 +222,7 @@ impl ModuleInfo {
         if !self[entry].samples {
             return Vec::new();
         }
-        let mut pairs: Vec<_> = (self.reached(entry).into_iter())
+        let mut pairs: Vec<_> = (self.reached([entry]).functions.into_iter())
             .flat_map(|function| &self.samplings[self[function].samplings.range()])
             .filter_map(|pair| pair.texture.as_global().zip(pair.sampler.as_global()))
             .collect();
@@ -275,11 +257,24 @@ impl Index<FunctionId> for ModuleInfo {
     }
 }
 
-/// The positions of the bits that are set.
-pub(crate) fn positions(mut bits: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = bits.trailing_zeros() as usize;
-        bits &= bits.checked_sub(1)?;
-        Some(lowest)
-    })
+/// Some functions, and all that they call.
+pub struct Reached {
+    /// Each of them once, the nearest first.
+    pub functions: Vec<FunctionId>,
+    /// A bit for each function of the module.
+    seen: Vec<u64>,
+}
+
+impl Reached {
+    /// Whether `function` is among them.
+    pub fn contains(&self, function: FunctionId) -> bool {
+        self.seen[function.index() / 64] >> (function.index() % 64) & 1 != 0
+    }
+
+    fn add(&mut self, function: FunctionId) {
+        if !self.contains(function) {
+            self.seen[function.index() / 64] |= 1 << (function.index() % 64);
+            self.functions.push(function);
+        }
+    }
 }

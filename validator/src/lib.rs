@@ -17,7 +17,7 @@ mod verify;
 
 use xlate_ir::{Diagnostic, Module};
 
-pub use crate::info::{Actions, Features, FunctionInfo, ModuleInfo, Uses};
+pub use crate::info::{Actions, Features, FunctionInfo, ModuleInfo, Reached, Uses};
 pub use crate::report::Code;
 use crate::report::Report;
 pub use crate::rules::short_buffers;

@@ -65,7 +65,7 @@ impl Legalizer<'_> {
             }
             if may_walk_far && info[entry.function].samples {
                 // A reflection looks there for the textures that it samples.
-                self.budget.search(info.reached(entry.function).len(), place)?;
+                self.budget.search(info.reached([entry.function]).functions.len(), place)?;
             }
         }
         Ok(())

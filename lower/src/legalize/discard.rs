@@ -5,9 +5,9 @@
 //! write that others can see, and the entry point discards as it ends. Otherwise `discard` stays as it is.
 
 use xlate_ir::{
-    AddressSpace, Arena, FunctionId, GlobalId, InstId, Op, TypeId, UnaryOp, Uniformity, Value,
+    AddressSpace, FunctionId, GlobalId, InstId, Op, TypeId, UnaryOp, Uniformity, Value,
 };
-use xlate_validator::Actions;
+use xlate_validator::{Actions, Reached};
 
 use super::Legalizer;
 use crate::Needs;
@@ -17,7 +17,7 @@ use crate::specialize::Chosen;
 pub struct Demotion {
     flag: GlobalId,
     /// The source functions that an entry point that discards can reach.
-    reached: Arena<FunctionId, bool>,
+    reached: Reached,
     /// Whether the current function is one of them.
     is_masking: bool,
 }
@@ -30,9 +30,8 @@ impl Legalizer<'_> {
         if !self.needs(Needs::DISCARD_KILLS) || starts.clone().next().is_none() {
             return;
         }
-        let reached = self.info.reachable(starts);
-        let mut functions = reached.handles().into_iter().filter(discards);
-        if functions.any(|function| reached[function] && self.must_run_on(function)) {
+        let reached = self.info.reached(starts);
+        if reached.functions.iter().copied().filter(discards).any(|it| self.must_run_on(it)) {
             let name = self.b.module.names.add("discarded");
             let flag = self.add_global(name, TypeId::BOOL, AddressSpace::Private);
             self.demotion = Some(Demotion { flag, reached, is_masking: false });
@@ -81,7 +80,7 @@ impl Legalizer<'_> {
 
     pub(super) fn enter_demotion(&mut self, function: FunctionId) {
         if let Some(demotion) = &mut self.demotion {
-            demotion.is_masking = demotion.reached[function];
+            demotion.is_masking = demotion.reached.contains(function);
         }
     }
 

@@ -86,7 +86,7 @@ impl Legalizer<'_> {
             return Ok(());
         }
         let (mut own, mut shared) = (Vec::new(), Vec::new());
-        for id in self.info.reached(entry.function) {
+        for id in self.info.reached([entry.function]).functions {
             let function = source.functions[id];
             self.budget.search(function.insts.len(), source.functions[entry.function].span)?;
             let used = if id == entry.function { &mut own } else { &mut shared };

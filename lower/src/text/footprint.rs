@@ -59,12 +59,4 @@ impl Footprint {
         let (reads, writes) = (self.bits() & 15, self.bits() >> 4);
         Self::from_bits_retain((reads | writes) << 4 | writes)
     }
-
-    /// The place of each bit that is set.
-    #[inline]
-    pub fn positions(self) -> impl Iterator<Item = usize> {
-        let nonzero = |bits: u8| (bits != 0).then_some(bits);
-        std::iter::successors(nonzero(self.bits()), move |&bits| nonzero(bits & (bits - 1)))
-            .map(|bits| bits.trailing_zeros() as usize)
-    }
 }

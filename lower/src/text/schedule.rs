@@ -10,7 +10,7 @@ use std::ops::Range;
 
 use xlate_ir::{
     AddressSpace, BinaryOp, FunctionId, Inst, InstId, Intrinsic, Module, Op, Operands, Scratch,
-    ScratchArena, ScratchVec, TypeId, Value,
+    ScratchArena, ScratchVec, TypeId, Value, set_bits,
 };
 
 use super::footprint::Footprint;
@@ -329,7 +329,7 @@ impl Schedule<'_> {
     /// Records that `id` itself has `footprint`.
     #[inline(always)]
     fn touch(&mut self, id: InstId, footprint: Footprint) {
-        footprint.positions().for_each(|bit| self.latest[bit] = Some(id));
+        set_bits(footprint.bits()).for_each(|bit| self.latest[bit] = Some(id));
         if footprint.intersects(Footprint::WRITES) {
             self.latest_hazard = id.index();
         }
@@ -397,7 +397,7 @@ impl Schedule<'_> {
             demand == Demand::Unobservable || id < self.fence || may_skip(self.module.code[user])
         };
         let stays = id < self.back_edge
-            || footprint.conflicts().positions().any(|bit| self.latest[bit] > id)
+            || set_bits(footprint.conflicts().bits()).any(|bit| self.latest[bit] > id)
             || place == Place::Initializer && demand != Demand::Initializer
             || footprint.intersects(Footprint::OBSERVABLE) && may_be_skipped();
         if stays {

@@ -17,12 +17,12 @@ use std::cmp::Reverse;
 
 use xlate_ir::{
     AddressSpace, Arena, FunctionId, InstId, Module, Op, Scratch, Severity, TypeId, Uniformity,
+    set_bits,
 };
 
 use self::graph::{Flood, Input, Leaf, NodeId, Scope, Search};
 use self::walk::Walk;
 use crate::ModuleInfo;
-use crate::info::positions;
 use crate::info::{Site, Slice};
 use crate::report::Report;
 
@@ -255,7 +255,7 @@ impl Analysis<'_> {
                     Leaf::Input(input) => {
                         influences.push(Influence { input, outputs: (first, bits) })
                     }
-                    Leaf::Source(scope, inst) => positions(bits).for_each(|at| {
+                    Leaf::Source(scope, inst) => set_bits(bits).for_each(|at| {
                         let source = &mut outputs[first_output + first + at].source;
                         *source = source.filter(|kept| kept.0 <= scope).or(Some((scope, inst)));
                     }),

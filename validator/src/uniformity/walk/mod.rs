@@ -9,7 +9,7 @@ mod control;
 use smallvec::SmallVec;
 use xlate_ir::{
     Access, Builtin, EntryPoint, FunctionId, InstId, Intrinsic, Io, Module, Op, OverloadId,
-    Scratch, ScratchArena, ScratchVec, Stage, TextureKind, TypeId, Uniformity, Value,
+    Scratch, ScratchArena, ScratchVec, Stage, TextureKind, TypeId, Uniformity, Value, set_bits,
 };
 
 use self::control::Control;
@@ -17,7 +17,6 @@ use super::graph::{Graph, Input, NodeId, Scope, UNIFORM};
 use super::variables::Variables;
 use super::{Demand, Requirement, Summaries, is_local};
 use crate::ModuleInfo;
-use crate::info::positions;
 
 /// The graph of the latest function, and the tables that are reused for the next.
 pub struct Walk<'a> {
@@ -195,7 +194,7 @@ impl<'a> Walk<'a> {
                 self.graph.join(all, node)
             });
             let (first, bits) = group[0].outputs;
-            for at in positions(bits).map(|bit| first + bit) {
+            for at in set_bits(bits).map(|bit| first + bit) {
                 passed[at] = self.graph.join(passed[at], inputs);
             }
         }
