@@ -52,6 +52,7 @@ keywords! {
 
 impl Module {
     /// A module with the same names, types, constants and globals, and with room for the few that lowering adds.
+    #[inline(never)]
     pub fn declarations(&self) -> Self {
         Self {
             names: self.names.clone_with_room(),

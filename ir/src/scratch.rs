@@ -1,10 +1,11 @@
 //! One block of memory for the many small tables that a stage needs while it runs.
 //!
 //! Asking the heap for each takes a twentieth of a translation. What does not fit the block goes to the
-//! heap after all, so that a large shader's tables can grow and be freed as usual.
+//! heap after all, so that a large shader's tables can grow in place. Nothing is freed until the stage
+//! ends, so dropping a table takes no code.
 
-use std::alloc::Layout;
-use std::cell::{Cell, UnsafeCell};
+use std::alloc::{Layout, handle_alloc_error};
+use std::cell::{Cell, RefCell, UnsafeCell};
 use std::mem::MaybeUninit;
 use std::ptr::NonNull;
 
@@ -28,16 +29,18 @@ pub struct Scratch {
     block: Box<[UnsafeCell<MaybeUninit<Unit>>]>,
     /// The units that have been handed out.
     used: Cell<usize>,
+    /// What has gone to the heap: a few dozen tables at most.
+    spilled: RefCell<Vec<(NonNull<u8>, Layout)>>,
 }
 
 impl Scratch {
     /// Room for about this many `bytes`. Far more than a block holds get none: it would only add to the peak.
-    #[inline]
+    #[inline(never)]
     pub fn new(bytes: usize) -> Self {
         let bytes = if bytes > 4 * MOST_BYTES { 0 } else { bytes.min(MOST_BYTES) };
         let units = bytes / size_of::<Unit>();
         let block = (0..units).map(|_| UnsafeCell::new(MaybeUninit::uninit())).collect();
-        Self { block, used: Cell::new(0) }
+        Self { block, used: Cell::new(0), spilled: RefCell::default() }
     }
 
     /// An empty vector with room for `capacity` elements.
@@ -50,7 +53,9 @@ impl Scratch {
     #[inline]
     pub fn filled<T: Copy>(&self, len: usize, value: T) -> ScratchVec<'_, T> {
         let mut items = self.vec(len);
-        items.resize(len, value);
+        items.spare_capacity_mut()[..len].fill(MaybeUninit::new(value));
+        // SAFETY: that many elements have just been written.
+        unsafe { items.set_len(len) };
         items
     }
 
@@ -76,35 +81,46 @@ impl Scratch {
         Arena::stored_in(self.filled(len, value))
     }
 
-    #[inline(always)]
-    fn holds(&self, memory: NonNull<u8>) -> bool {
-        self.block.as_ptr_range().contains(&memory.as_ptr().cast_const().cast())
-    }
-}
-
-// SAFETY: each unit of the block is handed out once, and stays in place while the `Scratch` is borrowed.
-// All other memory is `Global`'s, and goes back to it.
-unsafe impl Allocator for &Scratch {
     #[inline(never)]
-    fn allocate(&self, layout: Layout) -> Result<NonNull<[u8]>, AllocError> {
+    fn take(&self, layout: Layout) -> NonNull<u8> {
         let start = self.used.get();
         let end = start + layout.size().div_ceil(size_of::<Unit>());
         match self.block.get(start..end) {
-            Some(units @ [_, ..]) if layout.align() <= align_of::<Unit>() => {
+            Some(units) if layout.align() <= align_of::<Unit>() => {
                 self.used.set(end);
-                Ok(NonNull::slice_from_raw_parts(NonNull::from_ref(units).cast(), layout.size()))
+                NonNull::from_ref(units).cast()
             }
-            _ => Global.allocate(layout),
+            _ => self.spill(layout),
         }
     }
 
+    #[cold]
+    fn spill(&self, layout: Layout) -> NonNull<u8> {
+        let memory = Global.allocate(layout).unwrap_or_else(|_| handle_alloc_error(layout)).cast();
+        self.spilled.borrow_mut().push((memory, layout));
+        memory
+    }
+}
+
+impl Drop for Scratch {
     #[inline(never)]
-    unsafe fn deallocate(&self, memory: NonNull<u8>, layout: Layout) {
-        if !self.holds(memory) {
-            // SAFETY: `allocate` had it from `Global`, for this layout.
+    fn drop(&mut self) {
+        for &(memory, layout) in self.spilled.get_mut().iter() {
+            // SAFETY: `Global` gave it for this layout, and nothing borrows it now.
             unsafe { Global.deallocate(memory, layout) }
         }
     }
+}
+
+// SAFETY: all memory is handed out once, and stays in place while the `Scratch` is borrowed, unless it grows.
+unsafe impl Allocator for &Scratch {
+    #[inline(always)]
+    fn allocate(&self, layout: Layout) -> Result<NonNull<[u8]>, AllocError> {
+        Ok(NonNull::slice_from_raw_parts(self.take(layout), layout.size()))
+    }
+
+    #[inline(always)]
+    unsafe fn deallocate(&self, _: NonNull<u8>, _: Layout) {}
 
     #[inline(never)]
     unsafe fn grow(
@@ -113,10 +129,14 @@ unsafe impl Allocator for &Scratch {
         old: Layout,
         new: Layout,
     ) -> Result<NonNull<[u8]>, AllocError> {
-        if !self.holds(memory) {
-            // SAFETY: as for `deallocate`.
-            return unsafe { Global.grow(memory, old, new) };
+        let mut spilled = self.spilled.borrow_mut();
+        if let Some(entry) = spilled.iter_mut().find(|entry| **entry == (memory, old)) {
+            // SAFETY: `Global` gave it for the old layout, and the caller vouches for the new.
+            let larger = unsafe { Global.grow(memory, old, new) }?;
+            *entry = (larger.cast(), new);
+            return Ok(larger);
         }
+        drop(spilled);
         let larger = self.allocate(new)?;
         // SAFETY: the caller vouches for the old bytes, and the new memory is at least as large.
         unsafe { memory.copy_to_nonoverlapping(larger.cast(), old.size()) };

@@ -99,6 +99,7 @@ pub(crate) fn resolve(
 }
 
 /// A module with room for what `ast` declares.
+#[inline(never)]
 fn empty_module(ast: &Ast<'_>, source: Arc<str>) -> Module {
     let (mut globals, mut functions, mut structs, mut members) = (0, 0, 0, 0);
     for decl in ast.decls.as_slice() {

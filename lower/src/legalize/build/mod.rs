@@ -31,7 +31,7 @@ pub struct Builder<'a> {
 
 impl<'a> Builder<'a> {
     /// A builder that adds to `module`, which has no code yet, what `source` will become.
-    #[inline(always)]
+    #[inline(never)]
     pub fn new(mut module: Module, source: &Module, scratch: &'a Scratch) -> Self {
         let size = source.code.table_len();
         // A small shader grows the most, by what its entry points need.
