@@ -22,7 +22,7 @@ pub type ScratchArena<'s, H, T> = Arena<H, T, ScratchVec<'s, T>>;
 const MOST_BYTES: usize = 96 << 10;
 
 /// What the block is made of. Whatever needs a greater alignment goes to the heap.
-type Unit = u64;
+type Unit = u128;
 
 /// Memory that is handed out from one end, and freed all at once.
 pub struct Scratch {

@@ -5,6 +5,8 @@
 
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
 use crate::Span;
 
 /// A source text and the name that messages give it.
@@ -19,7 +21,7 @@ pub struct SourceFile {
 /// The files that a module came from, and which of their bytes each offset stands for.
 #[derive(Clone, Debug)]
 pub struct SourceMap {
-    files: Vec<SourceFile>,
+    files: SmallVec<[SourceFile; 1]>,
     /// In order. Without any, offsets are those of the first file.
     pieces: Vec<Piece>,
 }
@@ -35,7 +37,7 @@ struct Piece {
 impl SourceMap {
     /// The map of one file, which is the root if others are added.
     pub fn new(root: SourceFile) -> Self {
-        Self { files: vec![root], pieces: Vec::new() }
+        Self { files: [root].into(), pieces: Vec::new() }
     }
 
     /// Adds a file after the others.

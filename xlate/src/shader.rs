@@ -14,7 +14,7 @@ use crate::{Code, Diagnostics, Error, Language, Loader, Options, Output, ReadOpt
 #[derive(Clone)]
 pub struct Shader {
     pub(crate) content: Content,
-    pub(crate) warnings: Arc<Diagnostics>,
+    pub(crate) warnings: Diagnostics,
 }
 
 #[derive(Clone)]
@@ -53,7 +53,7 @@ impl Shader {
         let file = SourceFile { name: name.into(), text: text.into() };
         match language {
             #[cfg(feature = "wgsl")]
-            Language::Wgsl => crate::wesl::read_standard(file, &ReadOptions::default()),
+            Language::Wgsl => crate::wesl::read_standard(file, Default::default()),
             #[cfg(feature = "wgsl")]
             Language::Wesl => crate::wesl::read_alone(file),
             #[cfg(feature = "ptx")]
@@ -103,7 +103,7 @@ impl Shader {
         found.sort_by_key(|diagnostic| diagnostic.place.as_ref().map(|place| place.span.start));
         let found = Diagnostics::new(Arc::new(sources), found);
         let Some(program) = program else { return Err(Error::rejection(found)) };
-        Ok(Self { content: Content::Program(program), warnings: Arc::new(found) })
+        Ok(Self { content: Content::Program(program), warnings: found })
     }
 
     /// What messages call it.

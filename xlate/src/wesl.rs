@@ -4,7 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use xlate_front_wgsl::{Linked, ModuleCache};
+use xlate_front_wgsl::{Linked, ModuleCache, Options};
 use xlate_ir::{Diagnostic, SourceFile, SourceMap};
 
 use crate::shader::{Origin, Program};
@@ -64,7 +64,7 @@ impl Shader {
 }
 
 /// Reads standard WGSL.
-pub(crate) fn read_standard(file: SourceFile, options: &ReadOptions) -> Result<Shader, Error> {
+pub(crate) fn read_standard(file: SourceFile, options: Options) -> Result<Shader, Error> {
     parse(file.text.clone(), SourceMap::new(file), options)
 }
 
@@ -76,7 +76,7 @@ pub(crate) fn read(
     loader: &dyn Loader,
 ) -> Result<Shader, Error> {
     let (wgsl, sources) = link(path, text, options, loader)?;
-    parse(wgsl.into(), sources, options)
+    parse(wgsl.into(), sources, options.wgsl)
 }
 
 /// Reads WESL that has no file to import.
@@ -94,7 +94,7 @@ pub(crate) fn read_either(
 ) -> Result<Shader, Error> {
     // All that WESL adds is an error in WGSL, so a valid WGSL file is never searched for it.
     let file = SourceFile { name: path.display().to_string(), text: text.clone() };
-    match read_standard(file, options) {
+    match read_standard(file, options.wgsl) {
         Err(_) if xlate_front_wgsl::uses_wesl(&text) => read(path, text, options, loader),
         standard => standard,
     }
@@ -109,9 +109,9 @@ pub(crate) fn write(program: &Program) -> Result<String, Diagnostic> {
 }
 
 /// Reads `wgsl`, whose spans `sources` locates.
-fn parse(wgsl: Arc<str>, sources: SourceMap, options: &ReadOptions) -> Result<Shader, Error> {
+fn parse(wgsl: Arc<str>, sources: SourceMap, options: Options) -> Result<Shader, Error> {
     let mut found = Vec::new();
-    let module = xlate_front_wgsl::parse_with(&wgsl, options.wgsl, &mut found);
+    let module = xlate_front_wgsl::parse_with(&wgsl, options, &mut found);
     Shader::validate(module, Origin::Wgsl(wgsl), found, sources)
 }
 
