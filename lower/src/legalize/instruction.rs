@@ -65,7 +65,7 @@ impl Legalizer<'_> {
             Op::Var { name, init } => {
                 self.before_variable(id);
                 let init = init.map(|init| self.value(init));
-                self.b.push(Op::Var { name, init }, ty)
+                self.b.push_known(Op::Var { name, init }, ty)
             }
             Op::Construct { parts } => self.construct(parts, ty),
             _ if inst.op.is_marker() => return self.control(id, inst.op).map(Operand::Value),

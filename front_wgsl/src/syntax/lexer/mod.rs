@@ -150,7 +150,7 @@ impl Lexer<'_, '_> {
     fn token(&mut self, at: usize) -> usize {
         match *self.rest(at) {
             [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => self.number(at),
-            [b'/', b'/', ..] => self.line_comments(at),
+            [b'/', b'/', ..] => dispatch!(self.level, simd => self.line_comments(simd, at)),
             [b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] => self.word(at),
             [b'/', b'*', ..] => self.block_comment(at),
             [b'>', b'>' | b'=', ..] => self.long_greater(at),
@@ -200,7 +200,7 @@ impl Lexer<'_, '_> {
 
     /// A word of any length, in any script.
     fn word(&mut self, at: usize) -> usize {
-        let mut length = Class::Word.run_length(self.level, self.rest(at));
+        let mut length = dispatch!(self.level, simd => Class::Word.run_length(simd, self.rest(at)));
         if let [0x80..=0xff, ..] = self.rest(at + length) {
             length += identifier_length(&self.source[at + length..]);
         }
@@ -244,18 +244,19 @@ impl Lexer<'_, '_> {
     }
 
     /// A line comment and those right after it.
-    #[inline(never)]
-    fn line_comments(&self, mut at: usize) -> usize {
+    #[inline(always)]
+    fn line_comments(&self, simd: impl Simd, mut at: usize) -> usize {
         while self.rest(at).starts_with(b"//") {
-            at = self.line_comment(at);
-            at += Class::Blank.run_length(self.level, self.rest(at));
+            at = self.line_comment(simd, at);
+            at += Class::Blank.run_length(simd, self.rest(at));
         }
         at
     }
 
-    fn line_comment(&self, mut at: usize) -> usize {
+    #[inline(always)]
+    fn line_comment(&self, simd: impl Simd, mut at: usize) -> usize {
         loop {
-            at += Class::Plain.run_length(self.level, self.rest(at));
+            at += Class::Plain.run_length(simd, self.rest(at));
             match self.rest(at) {
                 // A null character is an error even here, and the main loop reports it.
                 [] | [0 | b'\n'..=b'\r', ..] | [0xc2, 0x85, ..] | [0xe2, 0x80, 0xa8 | 0xa9, ..] => {
@@ -296,7 +297,7 @@ impl Lexer<'_, '_> {
             _ if unicode_ident::is_xid_start(character) => self.word(at),
             _ if self.reporter.is_full() => self.source.len(),
             '#' => {
-                let end = self.line_comment(at);
+                let end = dispatch!(self.level, simd => self.line_comment(simd, at));
                 let error = Diagnostic::error(Code::ForeignSyntax, "WGSL has no preprocessor");
                 let help = habits::directive(&self.source[at + 1..end]);
                 self.reporter.report(error.at(span(at, end - at)).help(help));

@@ -6,7 +6,7 @@
 use std::num::NonZeroU64;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, mask8x64, u8x64};
+use fearless_simd::{mask8x64, u8x64};
 use xlate_ir::spelling::head_of;
 
 /// The bytes that are cut into [`Pieces`] at once.
@@ -105,12 +105,7 @@ pub(super) enum Class {
 impl Class {
     /// The number of such bytes at the start of `text`.
     #[inline(always)]
-    pub fn run_length(self, level: Level, text: &[u8]) -> usize {
-        dispatch!(level, simd => self.run_length_by(simd, text))
-    }
-
-    #[inline(always)]
-    fn run_length_by<S: Simd>(self, simd: S, text: &[u8]) -> usize {
+    pub fn run_length<S: Simd>(self, simd: S, text: &[u8]) -> usize {
         let mut length = 0;
         loop {
             let bytes = u8x64::load_array(simd, head_of(&text[length..]));
@@ -130,6 +125,8 @@ impl Class {
 
 #[cfg(test)]
 mod tests {
+    use fearless_simd::{Level, dispatch};
+
     use super::*;
 
     #[test]
