@@ -9,7 +9,7 @@ pub const fn lacks(intrinsic: Intrinsic, ty: TypeId) -> bool {
     match intrinsic {
         Abs | CountOneBits | ReverseBits => is_signed(ty),
         Dot => matches!(ty.scalar(), Some(scalar) if scalar.is_integer()),
-        Acosh | Asinh | Atanh | Modf | Smoothstep | FwidthFine => true,
+        Acosh | Asinh | Atanh | Modf | FwidthFine => true,
         CountLeadingZeros | CountTrailingZeros | ExtractBits | InsertBits => true,
         Dot4I8Packed | Dot4U8Packed => true,
         Pack4x8Snorm | Pack4x8Unorm | Pack2x16Snorm | Pack2x16Unorm => true,

@@ -11,7 +11,7 @@ use crate::{Version, binding_array};
 pub const fn lacks(intrinsic: Intrinsic, ty: TypeId) -> bool {
     match intrinsic {
         Abs | Sign | Dot => matches!(ty.scalar(), Some(scalar) if scalar.is_integer()),
-        Degrees | Radians | Modf | Smoothstep | FirstLeadingBit | FirstTrailingBit => true,
+        Degrees | Radians | Modf | FirstLeadingBit | FirstTrailingBit => true,
         // Metal's is undefined for a factor outside [0, 1], where WGSL's extrapolates.
         Mix => true,
         Dot4I8Packed | Dot4U8Packed => true,

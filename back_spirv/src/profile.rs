@@ -1,6 +1,5 @@
 //! What SPIR-V lacks, which lowering supplies.
 
-use xlate_ir::Intrinsic;
 use xlate_lower::{Needs, Profile, SlotScheme, UniformLayout};
 
 use crate::spelling::{Spelling, opencl_spelling, spelling};
@@ -20,20 +19,14 @@ pub fn profile(options: &Options) -> Profile {
             | Needs::NO_MATRIX_PRODUCTS
             | Needs::SCALAR_SUBGROUPS;
         let (uniform_layout, slots) = (UniformLayout::Untyped, SlotScheme::OpenCl);
-        let lacks = |intrinsic, first| lacks(intrinsic, opencl_spelling(intrinsic, first));
+        let lacks = |intrinsic, first| opencl_spelling(intrinsic, first) == Spelling::Lacking;
         return Profile { needs, lacks, uniform_layout, slots };
     }
     needs |= Needs::POINT_SIZE | Needs::NO_BGRA_STORAGE | Needs::OVERRIDE_FLAGS;
     needs |= Needs::WHOLE_BOOL_VECTOR_STORES | Needs::MATRICES_BY_POINTER;
     needs.set(Needs::DISCARD_KILLS, !demotes(options));
-    let lacks = |intrinsic, first| lacks(intrinsic, spelling(intrinsic, first));
+    let lacks = |intrinsic, first| spelling(intrinsic, first) == Spelling::Lacking;
     Profile { needs, lacks, uniform_layout: UniformLayout::Vulkan, slots: SlotScheme::Vulkan }
-}
-
-#[inline]
-fn lacks(intrinsic: Intrinsic, spelling: Spelling) -> bool {
-    // `SmoothStep` is undefined for edges that do not ascend, where WGSL has a result.
-    intrinsic == Intrinsic::Smoothstep || spelling == Spelling::Lacking
 }
 
 /// Whether `discard` can make the invocation a helper, as WGSL has it, rather than end it.

@@ -16,7 +16,7 @@ pub struct Profile {
     /// `reverseBits`, either `first*Bit` or `count*Zeros`, `pack*`, `unpack*`, `dot4*Packed`, `quantizeToF16`,
     /// `atomicLoad`, `atomicStore`, `atomicSub` and `subgroupInclusive*`. A function that stays must mean
     /// what WGSL says, except that it gets only bit fields inside the word, `clamp` bounds in order,
-    /// and, if it is said to lack `smoothstep`, constant edges in order.
+    /// and `smoothstep` edges that are constants in order.
     pub lacks: fn(Intrinsic, TypeId) -> bool,
     /// The layouts that a uniform or immediate block can have. Any other is read as an array of `vec4<u32>`.
     pub uniform_layout: UniformLayout,

@@ -51,6 +51,11 @@ impl Reserved {
         Self { words, is_scalar_type }
     }
 
+    /// Whether no local can hide the function `name`.
+    pub(super) fn protects(&self, name: &str) -> bool {
+        name.contains("::") || self.level(name.as_bytes(), Key::of(name)) <= Level::Local
+    }
+
     /// The first level where `name`, which has this `key` and is not empty, is reserved.
     #[inline(always)]
     pub(super) fn level(&self, name: &[u8], key: Key) -> Level {

@@ -41,7 +41,10 @@ impl<D: Dialect> Printer<'_, D> {
     #[inline(never)]
     pub fn spell(&mut self, spelling: Spelling, args: &[Value], result: TypeId) {
         match spelling {
-            Spelling::Call(name) => self.put(name).call(args),
+            Spelling::Call(name) => {
+                debug_assert!(D::RESERVED.protects(name), "a local could hide `{name}`");
+                self.put(name).call(args)
+            }
             Spelling::Pattern(pattern) => self.expand(pattern, args, result, None),
             Spelling::Helper { name, definition } => {
                 let types = [self.module.type_of(args[0]), result];

@@ -104,7 +104,6 @@ impl Legalizer<'_> {
                 let (from, to) = (b.mul(x, rest), b.mul(args[1], args[2]));
                 return Some(b.add(from, to));
             }
-            Smoothstep if self.is_ascending(x, args[1]) => return None,
             Smoothstep => &SMOOTHSTEP,
             Abs => &ABS,
             Sign => &SIGN,

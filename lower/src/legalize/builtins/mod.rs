@@ -73,6 +73,10 @@ impl Legalizer<'_> {
                 Some(self.b.call(Intrinsic::Abs, &[difference]))
             }
             Intrinsic::Clamp if self.may_cross(args[1], args[2]) => Some(self.min_of_max(args)),
+            // A native one is undefined for other edges, where WGSL has a result.
+            Intrinsic::Smoothstep if !self.is_ascending(args[0], args[1]) => {
+                self.replace(intrinsic, ty, args)
+            }
             Intrinsic::SubgroupBallot => self.masked_ballot(args),
             Intrinsic::ExtractBits | Intrinsic::InsertBits => self.bit_field(intrinsic, args),
             _ if (self.profile.lacks)(intrinsic, first) => self.replace(intrinsic, ty, args),
