@@ -110,3 +110,13 @@ fn the_depfile_of_a_build_never_replaces_an_input() {
     project.fails("build game -q --depfile game/xlate.toml", 2, &["would overwrite this input"]);
     assert_eq!(project.text("game/xlate.toml"), MANIFEST);
 }
+
+#[test]
+fn make_takes_no_folder_for_a_member_of_an_archive() {
+    let root = format!("import lib::units::watt; {}", kernel("watt"));
+    let project = Project::with(&[("a.wesl", &root), ("lib(2)/units.wgsl", "const watt = 10;")]);
+    project.succeeds("a.wesl --package lib=lib(2) -o a.spv --depfile a.d");
+    let rule =
+        "a.spv: a.wesl \\\n  lib(2)/units.wgsl \\\n  lib(2)/.\nlib(2)/units.wgsl:\nlib(2)/.:\n";
+    assert_eq!(project.text("a.d"), rule);
+}

@@ -45,7 +45,9 @@ fn a_prefix_of_host_structs_is_spelt_in_letters_and_digits() {
 #[test]
 fn a_depfile_refuses_a_path_that_make_or_ninja_would_take_apart() {
     let project = Project::with(&[("a.wgsl", &kernel(1))]);
-    for name in ["a*b", "a<b", "a>b", "a^b", "a`b", "a|b", "a=b", "a\rb", "~/a", "a&"] {
+    for name in
+        ["a*b", "a<b", "a>b", "a^b", "a`b", "a|b", "a=b", "a\rb", "~/a", "a&", "a(b)", "a ", "a:"]
+    {
         let run =
             project.run_with(&["a.wgsl", "--target", "msl", "--depfile", "d", "-o", name], "");
         assert!(run.status == 2 && run.stderr.contains("no way to spell"), "{name}");

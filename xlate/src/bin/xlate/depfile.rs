@@ -21,9 +21,11 @@ fn escape(path: &Path) -> Result<String, Error> {
     let is_special = |character: char| character.is_control() || ";|=\\*<>^`".contains(character);
     // Neither knows Windows' `\\?\C:\` for `C:\`.
     let text = dunce::simplified(path).to_str().map(|text| text.replace(MAIN_SEPARATOR, "/"));
-    // Make takes `~` for a home folder, and `&:` for a group of targets.
-    let text =
-        text.filter(|it| !(it.contains(is_special) || it.starts_with('~') || it.ends_with('&')));
+    // Make takes `a(b)` for a member of an archive, but not `a(b)/.`.
+    let text = text.map(|it| if it.ends_with(')') && path.is_dir() { it + "/." } else { it });
+    // It also takes `~` for a home folder and `&:` for a group of targets. A final escape is lost.
+    let is_misread = |it: &str| it.starts_with('~') || it.ends_with(['&', ')', ' ', ':']);
+    let text = text.filter(|it| !(it.contains(is_special) || is_misread(it)));
     let text = text.ok_or_else(|| usage(path, "a depfile has no way to spell this path"))?;
     let mut escaped = String::with_capacity(text.len());
     for (at, character) in text.char_indices() {
