@@ -140,5 +140,34 @@ pub fn stays_inside(name: &str) -> bool {
     let mut parts = name.split('/').map(|part| part.trim_end_matches(['.', ' ']));
     !name.contains(is_forbidden)
         && !matches!(name.as_bytes(), [_, b':'] | [_, b':', b'/', ..])
-        && parts.all(|part| !part.is_empty() && !part.eq_ignore_ascii_case(PRIVATE))
+        && !parts.any(|part| {
+            part.is_empty()
+                || part.eq_ignore_ascii_case(PRIVATE)
+                || cfg!(windows) && is_device(part)
+        })
+}
+
+/// Whether Windows takes `part` for a device, as it does in any folder and with any extension.
+fn is_device(part: &str) -> bool {
+    let stem = part.split('.').next().unwrap_or(part).trim_end_matches(' ').to_ascii_lowercase();
+    match stem.strip_prefix("com").or(stem.strip_prefix("lpt")) {
+        Some(number) => {
+            matches!(number.as_bytes(), [b'1'..=b'9']) || matches!(number, "¹" | "²" | "³")
+        }
+        None => matches!(&*stem, "con" | "prn" | "aux" | "nul"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_is_no_device_where_the_system_has_such() {
+        for name in ["nul", "CON.spv", "a/aux .b.c", "com1/a", "LPT²"] {
+            assert_eq!(stays_inside(name), !cfg!(windows), "{name}");
+            assert!(name.split('/').any(is_device), "{name}");
+        }
+        assert!(!["null", "a.nul", "com", "com10", "common"].into_iter().any(is_device));
+    }
 }
