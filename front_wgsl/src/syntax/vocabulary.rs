@@ -54,7 +54,9 @@ const fn float(text: &str, value: f64) -> (&str, Sense) {
 static WORDS: Vocabulary = {
     let (mut words, mut position) = (Vocabulary::EMPTY, 0);
     while position < predeclared::ALL.len() + RESERVED.len() {
-        words.push(Key::of(text(position)));
+        let key = Key::of(text(position));
+        assert!(words.find(key).is_none(), "a repeat would shift the positions after it");
+        words.push(key);
         position += 1;
     }
     words

@@ -43,7 +43,7 @@ fn run(ptx: &str, call: &Call, options: &Options) -> Outcome {
 /// What `call` does on each of `routes` that can be executed.
 fn run_on(routes: &[Route], ptx: &str, call: &Call) -> Vec<(Route, Outcome)> {
     let run_by = |route| (route, run(ptx, call, &call.options(route).unwrap()));
-    executed(routes).into_iter().map(run_by).collect()
+    executed(routes).map(run_by).collect()
 }
 
 /// Asserts that on each route `call` leaves `expected` in its first buffer, and no thread traps.
