@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 pub use spirv::Capability;
-use xlate_ir::Diagnostic;
+use xlate_ir::{Diagnostic, set_bits};
 
 use crate::{Code, Version};
 
@@ -120,12 +120,7 @@ impl Capabilities {
     }
 
     pub(crate) fn facts(self) -> impl Iterator<Item = &'static Facts> {
-        let mut rest = self.0;
-        std::iter::from_fn(move || {
-            let facts = KNOWN.get(rest.trailing_zeros() as usize)?;
-            rest &= rest - 1;
-            Some(facts)
-        })
+        set_bits(self.0).map(|at| &KNOWN[at])
     }
 
     /// These, with all that they imply.
