@@ -14,7 +14,7 @@ use crate::{Code, Diagnostics, Error, Language, Loader, Options, Output, ReadOpt
 #[derive(Clone)]
 pub struct Shader {
     pub(crate) content: Content,
-    pub(crate) warnings: Diagnostics,
+    pub(crate) warnings: Arc<Diagnostics>,
 }
 
 #[derive(Clone)]
@@ -103,7 +103,7 @@ impl Shader {
         found.sort_by_key(|diagnostic| diagnostic.place.as_ref().map(|place| place.span.start));
         let found = Diagnostics::new(Arc::new(sources), found);
         let Some(program) = program else { return Err(Error::rejection(found)) };
-        Ok(Self { content: Content::Program(program), warnings: found })
+        Ok(Self { content: Content::Program(program), warnings: Arc::new(found) })
     }
 
     /// What messages call it.

@@ -77,7 +77,7 @@ pub(crate) fn read(file: SourceFile) -> Result<Shader, Error> {
     let source = front::Program::new(&*file.text);
     let warnings = Diagnostics::new(Arc::new(SourceMap::new(file)), Vec::new());
     let kernels = Kernels(Arc::new(source.map_err(|error| warnings.sibling(error))?));
-    Ok(Shader { content: Content::Kernels(kernels), warnings })
+    Ok(Shader { content: Content::Kernels(kernels), warnings: Arc::new(warnings) })
 }
 
 impl Kernels {
