@@ -41,6 +41,7 @@ impl Vocabulary {
     /// The position and the tag of the word that has `key`.
     #[inline]
     pub const fn find(&self, key: Key) -> Option<(usize, u8)> {
+        // `Key::probe` takes a closure, which `push` could not call at compile time.
         let mut slot = key.slot(SLOTS);
         while let Some(position) = (self.slots[slot] as usize).checked_sub(1) {
             if self.keys[position].is(key) {
